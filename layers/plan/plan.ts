@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import { RELATIONS } from './relations.ts';
+
+const Fraction = z.number().min(0).max(1);
+const Seconds = z.number().min(0);
+const ObjectId = z.string().min(1);
+const Relation = z.enum(RELATIONS);
+
+export const Point = z.tuple([Fraction, Fraction]).describe('Fractions of the upright picture: x right, y down.');
+export type Point = z.infer<typeof Point>;
+
+export const PlanObject = z.object({
+  id: ObjectId,
+  name: z.string().min(1).describe('For people. Look-alikes are numbered, so no two objects share a name.'),
+  start: Point.describe("The object's centre when first seen."),
+  size: z.tuple([Fraction, Fraction]).optional().describe('Its width and height then, as fractions of the picture.'),
+  picture: z
+    .string()
+    .regex(/^data:image\/webp;base64,[A-Za-z0-9+/]+=*$/)
+    .optional()
+    .describe('The object cut from the video, as a data URL. What is not the object is transparent.'),
+});
+export type PlanObject = z.infer<typeof PlanObject>;
+
+export const Step = z.object({
+  action: z.literal('pick_place'),
+  pick: ObjectId,
+  relation: Relation,
+  reference: ObjectId.describe('With no other object in view this is `pick`, and means the place that it left.'),
+  pickedAt: Seconds,
+  placedAt: Seconds,
+  from: Point,
+  to: Point,
+  offset: z
+    .tuple([z.number(), z.number()])
+    .optional()
+    .describe("From the reference's centre to the placed object's, right and down, in widths of the reference."),
+  turn: z
+    .number()
+    .min(-90)
+    .max(90)
+    .optional()
+    .describe('Degrees that its long axis turned in the picture, clockwise. 0 for a shape with no long axis.'),
+  angle: z
+    .number()
+    .min(-90)
+    .max(90)
+    .optional()
+    .describe("Degrees from the reference's long axis to the placed object's, clockwise, where both have one."),
+  takenFrom: z
+    .object({ relation: z.enum(['in', 'on']), reference: ObjectId })
+    .optional()
+    .describe('What held the object before. Absent for the table.'),
+  confidence: Fraction,
+});
+export type Step = z.infer<typeof Step>;
+
+export const Doubt = z.object({
+  kind: z.enum(['no_steps', 'object', 'relation', 'no_reference', 'unexplained', 'camera']),
+  message: z.string(),
+  step: z.int().min(0).optional().describe('The index in `steps` that is in doubt.'),
+  at: Seconds.optional(),
+});
+export type Doubt = z.infer<typeof Doubt>;
+
+export const LeftOut = z.object({
+  kind: z.enum(['put_back', 'never_placed', 'appeared', 'hand_only']),
+  message: z.string(),
+  object: ObjectId.optional(),
+  from: Seconds,
+  to: Seconds,
+});
+export type LeftOut = z.infer<typeof LeftOut>;
+
+export const VideoSource = z.object({
+  kind: z.literal('video'),
+  name: z.string().describe("The file's name, without its folder."),
+  sha256: z.string().regex(/^[0-9a-f]{64}$/),
+  seconds: Seconds,
+  width: z.int().positive(),
+  height: z.int().positive(),
+});
+export type VideoSource = z.infer<typeof VideoSource>;
+
+export const Plan = z
+  .object({
+    format: z.literal(1),
+    source: VideoSource.optional(),
+    objects: z.array(PlanObject),
+    steps: z.array(Step),
+    doubts: z.array(Doubt).describe('What a person should check before a robot moves.'),
+    leftOut: z.array(LeftOut).optional().describe('What was seen and made no step.'),
+  })
+  .superRefine((plan, context) => {
+    const ids = new Set<string>();
+    plan.objects.forEach(({ id }, index) => {
+      if (ids.has(id))
+        context.addIssue({ code: 'custom', path: ['objects', index, 'id'], message: `Two objects have the id ${id}.` });
+      ids.add(id);
+    });
+    plan.steps.forEach((step, index) => {
+      for (const id of new Set([step.pick, step.reference, step.takenFrom?.reference ?? step.pick])) {
+        if (!ids.has(id))
+          context.addIssue({ code: 'custom', path: ['steps', index], message: `No object has the id ${id}.` });
+      }
+    });
+  })
+  .meta({ title: 'Showtell plan' });
+export type Plan = z.infer<typeof Plan>;

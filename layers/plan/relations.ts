@@ -1,0 +1,13 @@
+export const RELATIONS = ['in', 'on', 'behind', 'in_front_of', 'left_of', 'right_of'] as const;
+
+/** Where an object lies with respect to its reference, as the camera sees them. */
+export type Relation = (typeof RELATIONS)[number];
+
+export const RELATION_WORDS: Record<Relation, string> = {
+  in: 'in',
+  on: 'on',
+  behind: 'behind',
+  in_front_of: 'in front of',
+  left_of: 'to the left of',
+  right_of: 'to the right of',
+};
