@@ -1,0 +1,82 @@
+import { readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { dirname } from 'node:path';
+import envPaths from 'env-paths';
+import { InferenceSession } from 'onnxruntime-node';
+import type { ProgressListener } from './download.ts';
+import { graphs, weightFiles, type GraphName, type WeightFileName } from './manifest.ts';
+import { Weights, type FileState } from './weights.ts';
+
+export interface ModelStoreOptions {
+  /** A folder that already holds the models; `SHOWTELL_MODELS` by default. With one, nothing is downloaded. */
+  readonly folder?: string;
+  readonly onProgress?: ProgressListener;
+}
+
+export interface SessionOptions {
+  /** By default every core, up to the number that models this small can use. */
+  readonly threads?: number;
+}
+
+const MOST_THREADS = 8;
+const FATAL_ONLY = 4;
+const fileNames = Object.keys(weightFiles) as WeightFileName[];
+
+/** Gives ONNX Runtime sessions by name. Weights are downloaded when first needed, and each graph is loaded once. */
+export class ModelStore {
+  readonly #weights: Weights<WeightFileName>;
+  readonly #sessions = new Map<string, Promise<InferenceSession>>();
+
+  constructor({ folder = process.env.SHOWTELL_MODELS, onProgress }: ModelStoreOptions = {}) {
+    const { cache } = envPaths('showtell', { suffix: '' });
+    this.#weights = new Weights(weightFiles, { cache, folder: folder || undefined, onProgress });
+  }
+
+  /** Where the weight files lie, or will. */
+  get folder(): string {
+    return this.#weights.folder;
+  }
+
+  /** The path of a weight file whose checksum is right. */
+  file(name: WeightFileName): Promise<string> {
+    return this.#weights.path(name);
+  }
+
+  async fetchAll(): Promise<void> {
+    for (const name of fileNames) await this.file(name);
+  }
+
+  /** What is on disk now. Downloads nothing. */
+  inspect(): Promise<{ name: WeightFileName; state: FileState }[]> {
+    return Promise.all(fileNames.map(async (name) => ({ name, state: await this.#weights.state(name) })));
+  }
+
+  session(graph: GraphName, options: SessionOptions = {}): Promise<InferenceSession> {
+    const threads = options.threads ?? Math.min(availableParallelism(), MOST_THREADS);
+    const key = `${graph}/${threads}`;
+    let session = this.#sessions.get(key);
+    if (!session) {
+      session = this.#load(graph, threads);
+      this.#sessions.set(key, session);
+      session.catch(() => this.#sessions.delete(key));
+    }
+    return session;
+  }
+
+  async #load(graph: GraphName, threads: number): Promise<InferenceSession> {
+    const weights = await this.file(graphs[graph]);
+    // ONNX Runtime has no option for this in Node, and reads the variable when its first session is made.
+    process.env.ORT_DISABLE_TELEMETRY = '1';
+    return InferenceSession.create(await readFile(new URL(`graphs/${graph}.onnx`, import.meta.url)), {
+      intraOpNumThreads: threads,
+      logSeverityLevel: FATAL_ONLY,
+      extra: {
+        session: {
+          model_external_initializers_file_folder_path: dirname(weights),
+          // Each session has its own threads, and those of an idle one would take cores from the one at work.
+          intra_op: { allow_spinning: '0' },
+        },
+      },
+    });
+  }
+}
