@@ -1,0 +1,53 @@
+"""Rebuilds the graphs in models/graphs. A model's graphs are written only if they agree with its original."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
+
+import sam2_check
+import sam2_decoder
+import sam2_encoder
+import torch
+from checking import Session
+from graph import Graph
+
+MODELS = Path(__file__).resolve().parent.parent
+RECIPES = {
+    "sam2.1-hiera-tiny.safetensors": (
+        {"sam2-encoder": sam2_encoder.encoder, "sam2-decoder": sam2_decoder.decoder},
+        sam2_check.check,
+    ),
+}
+
+
+def locate(name):
+    """Asks the product for a weight file, so that the manifest is the only place that pins it."""
+    script = """
+        const { ModelStore } = await import('./load.ts');
+        const { weightFiles } = await import('./manifest.ts');
+        const name = process.argv[1];
+        console.log(JSON.stringify([await new ModelStore().file(name), weightFiles[name].url]));
+    """
+    path, url = json.loads(subprocess.check_output(["node", "--input-type=module", "-e", script, name], cwd=MODELS))
+    return Path(path), url
+
+
+def rebuild(name):
+    builders, check = RECIPES[name]
+    weights, url = locate(name)
+    repository, revision = re.match(r"https://huggingface\.co/(.+)/resolve/(\w+)/", url).groups()
+    graphs = {graph: build(Graph(weights)) for graph, build in builders.items()}
+    with torch.inference_mode():
+        check({graph: Session(content, weights) for graph, content in graphs.items()}, repository, revision)
+    for graph, content in graphs.items():
+        (MODELS / "graphs" / f"{graph}.onnx").write_bytes(content)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or RECIPES:
+        rebuild(name)

@@ -1,0 +1,36 @@
+import { Tensor } from 'onnxruntime-node';
+
+/** Three bytes a pixel, rows from the top. */
+interface Rgb {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Uint8Array;
+}
+
+/** Pictures of one size as bytes, shaped [pictures, height, width, 3]. The graphs normalise them. */
+export function pictureTensor(pictures: readonly Rgb[], sideStep: number): Tensor {
+  const { width, height } = pictures[0];
+  if (!(width > 0 && height > 0 && width % sideStep === 0 && height % sideStep === 0)) {
+    throw new RangeError(`This model needs sides that are multiples of ${sideStep}, but got ${width}x${height}.`);
+  }
+  const length = width * height * 3;
+  const bytes = new Uint8Array(pictures.length * length);
+  for (const [index, picture] of pictures.entries()) {
+    if (picture.width !== width || picture.height !== height || picture.data.length !== length) {
+      throw new RangeError(`Every picture in this batch must be ${width}x${height} with three bytes a pixel.`);
+    }
+    bytes.set(picture.data, index * length);
+  }
+  return new Tensor('uint8', bytes, [pictures.length, height, width, 3]);
+}
+
+export function floats(tensor: Tensor): Float32Array {
+  return tensor.data as Float32Array;
+}
+
+/** Splits a tensor along its first axis. The parts are copies, so keeping one does not keep the rest. */
+export function rowsOf(tensor: Tensor): Float32Array[] {
+  const [count] = tensor.dims;
+  const length = tensor.size / count;
+  return Array.from({ length: count }, (_, row) => floats(tensor).slice(row * length, (row + 1) * length));
+}
