@@ -1,3 +1,5 @@
+import { handGraphs, handWeightFiles } from './hand-models.ts';
+
 /** A file as its publisher gives it out. */
 export interface WeightFile {
   /** Pinned to a revision, so that its content never changes. */
@@ -25,6 +27,7 @@ export const weightFiles = {
     bytes: 88_249_960,
     licence: 'Apache-2.0',
   },
+  ...handWeightFiles,
 } as const satisfies Record<string, WeightFile>;
 
 export type WeightFileName = keyof typeof weightFiles;
@@ -33,6 +36,10 @@ export type WeightFileName = keyof typeof weightFiles;
 export const graphs = {
   'sam2-encoder': 'sam2.1-hiera-tiny.safetensors',
   'sam2-decoder': 'sam2.1-hiera-tiny.safetensors',
+  'sam2-mask-prompt': 'sam2.1-hiera-tiny.safetensors',
+  'sam2-memory-encoder': 'sam2.1-hiera-tiny.safetensors',
+  'sam2-memory-attention': 'sam2.1-hiera-tiny.safetensors',
+  ...handGraphs,
 } as const satisfies Record<string, WeightFileName>;
 
 export type GraphName = keyof typeof graphs;

@@ -34,3 +34,10 @@ export function rowsOf(tensor: Tensor): Float32Array[] {
   const length = tensor.size / count;
   return Array.from({ length: count }, (_, row) => floats(tensor).slice(row * length, (row + 1) * length));
 }
+
+/** Joins arrays that each have `shape` along a new first axis. */
+export function stack(parts: readonly Float32Array[], shape: readonly number[]): Tensor {
+  const data = new Float32Array(parts.length * parts[0].length);
+  parts.forEach((part, index) => data.set(part, index * part.length));
+  return new Tensor(data, [parts.length, ...shape]);
+}

@@ -12,6 +12,7 @@ os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 import sam2_check
 import sam2_decoder
 import sam2_encoder
+import sam2_memory
 import torch
 from checking import Session
 from graph import Graph
@@ -19,7 +20,13 @@ from graph import Graph
 MODELS = Path(__file__).resolve().parent.parent
 RECIPES = {
     "sam2.1-hiera-tiny.safetensors": (
-        {"sam2-encoder": sam2_encoder.encoder, "sam2-decoder": sam2_decoder.decoder},
+        {
+            "sam2-encoder": sam2_encoder.encoder,
+            "sam2-decoder": sam2_decoder.decoder,
+            "sam2-mask-prompt": sam2_memory.mask_prompt,
+            "sam2-memory-encoder": sam2_memory.memory_encoder,
+            "sam2-memory-attention": sam2_memory.memory_attention,
+        },
         sam2_check.check,
     ),
 }
