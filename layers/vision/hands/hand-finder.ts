@@ -1,0 +1,91 @@
+import { Tensor, type InferenceSession } from 'onnxruntime-node';
+import type { ModelStore, SessionOptions } from '../../../models/load.ts';
+import type { Box, Picture } from '../picture.ts';
+import { cropAroundBox, cropAroundHand, cutOut, pointInPicture, type Crop } from './crop.ts';
+import { distance, handSize, palmCentre, type Hand } from './hand.ts';
+import { cropAroundPalm, decodePalms, DETECTOR_SIZE, type Palm } from './palms.ts';
+
+const MAX_HANDS = 2;
+const LANDMARK_SIZE = 224;
+const LANDMARK_COUNT = 21;
+const MIN_SCORE = 0.5;
+/** Under this score the landmarks are noise, and no guide to where to look again. */
+const MIN_HINT_SCORE = 0.1;
+
+export interface FindOptions {
+  /** Whether to look for new hands as well, or the part of the picture to look in. A small part shows distant hands. */
+  readonly search: boolean | Box;
+}
+
+/** Finds hands with MediaPipe's two models. It keeps no state, so one finder serves any number of videos. */
+export class HandFinder {
+  readonly #detector: InferenceSession;
+  readonly #landmarker: InferenceSession;
+
+  private constructor(detector: InferenceSession, landmarker: InferenceSession) {
+    this.#detector = detector;
+    this.#landmarker = landmarker;
+  }
+
+  static async load(models: ModelStore, options?: SessionOptions): Promise<HandFinder> {
+    return new HandFinder(
+      await models.session('palm-detector', options),
+      await models.session('hand-landmarks', options),
+    );
+  }
+
+  /** Up to two hands: those of `previous` that can be followed into this picture, then any that a search adds. */
+  async find(picture: Picture, previous: readonly Hand[], { search }: FindOptions): Promise<Hand[]> {
+    const hands: Hand[] = [];
+    const keep = (hand: Hand): void => {
+      if (hand.score >= MIN_SCORE && !hands.some((other) => isSameHand(hand, other))) hands.push(hand);
+    };
+    for (const hand of previous.slice(0, MAX_HANDS)) keep(await this.#fitHand(picture, cropAroundHand(hand)));
+    if (!search || hands.length === MAX_HANDS) return hands;
+
+    const area = search === true ? { left: 0, top: 0, right: picture.width, bottom: picture.height } : search;
+    const palms = await this.#detectPalms(picture, cropAroundBox(area));
+    // One spare, since the surest palm may turn out to be no hand.
+    for (const palm of palms.slice(0, MAX_HANDS + 1)) {
+      if (hands.length === MAX_HANDS) break;
+      if (!hands.some((hand) => isPalmOf(palm, hand))) keep(await this.#fitHand(picture, cropAroundPalm(palm)));
+    }
+    return hands;
+  }
+
+  async #detectPalms(picture: Picture, crop: Crop): Promise<Palm[]> {
+    const { palms, logits } = await this.#detector.run(feed(picture, crop, DETECTOR_SIZE));
+    return decodePalms(palms.data as Float32Array, logits.data as Float32Array, crop);
+  }
+
+  /** A hand that has moved lies off the crop's centre and is read badly, so it gets a second look where it seems to be. */
+  async #fitHand(picture: Picture, crop: Crop): Promise<Hand> {
+    const hand = await this.#readLandmarks(picture, crop);
+    const better = cropAroundHand(hand);
+    const wellFramed = distance(crop.centre, better.centre) < 0.1 * crop.side;
+    if (hand.score < MIN_HINT_SCORE || (wellFramed && hand.score >= MIN_SCORE)) return hand;
+    const second = await this.#readLandmarks(picture, better);
+    return second.score >= MIN_SCORE ? second : hand;
+  }
+
+  async #readLandmarks(picture: Picture, crop: Crop): Promise<Hand> {
+    const output = await this.#landmarker.run(feed(picture, crop, LANDMARK_SIZE));
+    const xyz = output.landmarks.data as Float32Array;
+    const landmarks = Array.from({ length: LANDMARK_COUNT }, (_, index) =>
+      pointInPicture(crop, xyz[3 * index] / LANDMARK_SIZE, xyz[3 * index + 1] / LANDMARK_SIZE),
+    );
+    return { landmarks, score: (output.score.data as Float32Array)[0] };
+  }
+}
+
+const feed = (picture: Picture, crop: Crop, size: number): InferenceSession.FeedsType => ({
+  pixels: new Tensor('uint8', cutOut(picture, crop, size), [1, size, size, 3]),
+});
+
+/** Compares joint with joint, so two hands that meet from either side stay two. */
+function isSameHand(a: Hand, b: Hand): boolean {
+  const gap = a.landmarks.reduce((sum, point, index) => sum + distance(point, b.landmarks[index]), 0) / LANDMARK_COUNT;
+  return gap < 0.3 * Math.max(handSize(a), handSize(b));
+}
+
+const isPalmOf = (palm: Palm, hand: Hand): boolean => distance(palm.centre, palmCentre(hand)) < palm.side / 2;
