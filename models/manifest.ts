@@ -27,6 +27,19 @@ export const weightFiles = {
     bytes: 88_249_960,
     licence: 'Apache-2.0',
   },
+  'resnet50.safetensors': {
+    url: 'https://huggingface.co/timm/resnet50.a1_in1k/resolve/767268603ca0cb0bfe326fa87277f19c419566ef/model.safetensors',
+    sha256: '773525d5821de224f8f30c33377b7a795d7863e08522698200d3217d3f2a41bb',
+    bytes: 102_469_840,
+    licence: 'Apache-2.0',
+  },
+  // Microsoft's copy of that model names the classes, which timm's does not. Its weights are unaligned in their file.
+  'resnet50-config.json': {
+    url: 'https://huggingface.co/microsoft/resnet-50/resolve/34c2154c194f829b11125337b98c8f5f9965ff19/config.json',
+    sha256: 'a1be0f56d516d0b55f9844ce0fbfe5fb359195cba6c6c102d41ae6c202c84d5e',
+    bytes: 69_556,
+    licence: 'Apache-2.0',
+  },
   ...handWeightFiles,
 } as const satisfies Record<string, WeightFile>;
 
@@ -39,6 +52,8 @@ export const graphs = {
   'sam2-mask-prompt': 'sam2.1-hiera-tiny.safetensors',
   'sam2-memory-encoder': 'sam2.1-hiera-tiny.safetensors',
   'sam2-memory-attention': 'sam2.1-hiera-tiny.safetensors',
+  dinov2: 'dinov2-small.safetensors',
+  resnet50: 'resnet50.safetensors',
   ...handGraphs,
 } as const satisfies Record<string, WeightFileName>;
 

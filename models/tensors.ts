@@ -41,3 +41,14 @@ export function stack(parts: readonly Float32Array[], shape: readonly number[]):
   parts.forEach((part, index) => data.set(part, index * part.length));
   return new Tensor(data, [parts.length, ...shape]);
 }
+
+const BATCH_PIXELS = 4 * 224 * 224;
+
+/** A session keeps the memory of its largest run, so many pictures go through a few at a time. */
+export function* batchesOf<T extends Rgb>(pictures: readonly T[]): Generator<T[]> {
+  for (let start = 0; start < pictures.length;) {
+    const count = Math.ceil(BATCH_PIXELS / (pictures[start].width * pictures[start].height));
+    yield pictures.slice(start, start + count);
+    start += count;
+  }
+}
