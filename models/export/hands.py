@@ -1,16 +1,20 @@
 """Rebuilds the ONNX graphs of MediaPipe's hand models, which read their weights from Google's own files.
 
+    pip install onnx==1.24.0 onnxruntime==1.32.0 tflite==2.18.0 ai-edge-litert==2.4.1
     npm pack @mediapipe/hands@0.4.1675469240 && tar xf mediapipe-hands-*.tgz
     python models/export/hands.py package
 
 Each graph takes `pixels` (uint8, [1, side, side, 3]) and is saved only if it agrees with the TFLite interpreter.
 """
 
+import os
 import shutil
 import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import numpy as np
 import onnx

@@ -1,9 +1,10 @@
+import { heightOf, longSideOf, middleOf, type XY } from '../box.ts';
 import type { Box, Picture } from '../picture.ts';
-import { boxAround, centroid, type Hand, type Pixel } from './hand.ts';
+import { boxAround, centroid, type Hand } from './hand.ts';
 
 /** A square of the picture, turned clockwise by `angle` radians. It may reach past the picture's edge. */
 export interface Crop {
-  readonly centre: Pixel;
+  readonly centre: XY;
   readonly side: number;
   readonly angle: number;
 }
@@ -11,33 +12,29 @@ export interface Crop {
 /** The palm and the lower joints, which keep their place while the fingers curl. */
 const STEADY_LANDMARKS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18];
 
-function rotate([x, y]: Pixel, angle: number): Pixel {
+function rotate([x, y]: XY, angle: number): XY {
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   return [x * cos - y * sin, x * sin + y * cos];
 }
 
 /** Where a point of the crop, in fractions of its side from its top left corner, lies in the picture. */
-export function pointInPicture({ centre, side, angle }: Crop, across: number, down: number): Pixel {
+export function pointInPicture({ centre, side, angle }: Crop, across: number, down: number): XY {
   const [x, y] = rotate([(across - 0.5) * side, (down - 0.5) * side], angle);
   return [centre[0] + x, centre[1] + y];
 }
 
 /** The turn that makes a crop's top face from the wrist to the knuckles, as the landmark model expects. */
-export const uprightAngle = (wrist: Pixel, knuckles: Pixel): number =>
+export const uprightAngle = (wrist: XY, knuckles: XY): number =>
   Math.atan2(knuckles[0] - wrist[0], wrist[1] - knuckles[1]);
 
-export const cropAroundBox = ({ left, top, right, bottom }: Box): Crop => ({
-  centre: [(left + right) / 2, (top + bottom) / 2],
-  side: Math.max(right - left, bottom - top),
-  angle: 0,
-});
+export const cropAroundBox = (box: Box): Crop => ({ centre: middleOf(box), side: longSideOf(box), angle: 0 });
 
 /** Frames a hand with the margins that the landmark model was trained on. */
 export function cropAroundHand({ landmarks }: Hand): Crop {
   const angle = uprightAngle(landmarks[0], centroid([5, 9, 9, 13].map((knuckle) => landmarks[knuckle])));
   const box = boxAround(STEADY_LANDMARKS.map((index) => rotate(landmarks[index], -angle)));
   const { centre, side } = cropAroundBox(box);
-  const towardsFingers = 0.1 * (box.bottom - box.top);
+  const towardsFingers = 0.1 * heightOf(box);
   return { centre: rotate([centre[0], centre[1] - towardsFingers], angle), side: 2 * side, angle };
 }
 

@@ -1,8 +1,9 @@
 import { Tensor, type InferenceSession } from 'onnxruntime-node';
 import type { ModelStore, SessionOptions } from '../../../models/load.ts';
+import { distance, wholeOf } from '../box.ts';
 import type { Box, Picture } from '../picture.ts';
 import { cropAroundBox, cropAroundHand, cutOut, pointInPicture, type Crop } from './crop.ts';
-import { distance, handSize, palmCentre, type Hand } from './hand.ts';
+import { handSize, palmCentre, type Hand } from './hand.ts';
 import { cropAroundPalm, decodePalms, DETECTOR_SIZE, type Palm } from './palms.ts';
 
 const MAX_HANDS = 2;
@@ -43,7 +44,7 @@ export class HandFinder {
     for (const hand of previous.slice(0, MAX_HANDS)) keep(await this.#fitHand(picture, cropAroundHand(hand)));
     if (!search || hands.length === MAX_HANDS) return hands;
 
-    const area = search === true ? { left: 0, top: 0, right: picture.width, bottom: picture.height } : search;
+    const area = search === true ? wholeOf(picture) : search;
     const palms = await this.#detectPalms(picture, cropAroundBox(area));
     // One spare, since the surest palm may turn out to be no hand.
     for (const palm of palms.slice(0, MAX_HANDS + 1)) {

@@ -1,5 +1,6 @@
+import { distance, type XY } from '../box.ts';
 import { pointInPicture, uprightAngle, type Crop } from './crop.ts';
-import { centroid, distance, type Pixel } from './hand.ts';
+import { centroid } from './hand.ts';
 
 export const DETECTOR_SIZE = 192;
 
@@ -14,14 +15,14 @@ const ANCHORS = [...anchorGrid(24, 2), ...anchorGrid(12, 6)];
 const MIN_LOGIT = 0;
 
 export interface Palm {
-  readonly centre: Pixel;
+  readonly centre: XY;
   readonly side: number;
-  readonly wrist: Pixel;
-  readonly knuckle: Pixel;
+  readonly wrist: XY;
+  readonly knuckle: XY;
   readonly logit: number;
 }
 
-function anchorGrid(cells: number, anchorsPerCell: number): Pixel[] {
+function anchorGrid(cells: number, anchorsPerCell: number): XY[] {
   return Array.from({ length: cells * cells * anchorsPerCell }, (_, index) => {
     const cell = Math.floor(index / anchorsPerCell);
     return [((cell % cells) + 0.5) / cells, (Math.floor(cell / cells) + 0.5) / cells];
@@ -34,7 +35,7 @@ export function decodePalms(values: Float32Array, logits: Float32Array, searched
   ANCHORS.forEach(([x, y], anchor) => {
     if (logits[anchor] < MIN_LOGIT) return;
     const value = (field: number): number => values[anchor * VALUES_PER_ANCHOR + field] / DETECTOR_SIZE;
-    const point = (field: number): Pixel => pointInPicture(searched, x + value(field), y + value(field + 1));
+    const point = (field: number): XY => pointInPicture(searched, x + value(field), y + value(field + 1));
     votes.push({
       centre: point(CENTRE),
       side: value(WIDTH) * searched.side,

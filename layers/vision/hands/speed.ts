@@ -1,12 +1,13 @@
-import { distance, gripPoint, palmCentre, type Pixel } from './hand.ts';
-import { diagonalOf, trackHands, type FrameSize, type HandsFrame, type HandTrack } from './tracks.ts';
+import { distance, type Size, type XY } from '../box.ts';
+import { gripPoint, palmCentre } from './hand.ts';
+import { diagonalOf, trackHands, type HandsFrame, type HandTrack } from './tracks.ts';
 
 export interface SpeedSample {
   readonly time: number;
   /** Of the grip point, in picture diagonals a second. */
   readonly speed: number;
   /** In pixels. */
-  readonly grip: Pixel;
+  readonly grip: XY;
 }
 
 export interface HandMotion {
@@ -33,20 +34,20 @@ const GAUSSIAN = Array.from({ length: 2 * RADIUS + 1 }, (_, index) =>
 );
 
 /** Each hand's track, speed and valleys. */
-export function handMotions(frames: readonly HandsFrame[], size: FrameSize): HandMotion[] {
+export function handMotions(frames: readonly HandsFrame[], size: Size): HandMotion[] {
   return trackHands(frames, size).map((track) => {
     const curve = speedCurve(track, size);
     return { track, curve, valleys: isIdle(track, size) ? [] : findValleys(curve) };
   });
 }
 
-function isIdle(track: HandTrack, size: FrameSize): boolean {
+function isIdle(track: HandTrack, size: Size): boolean {
   const start = palmCentre(track[0].hand);
   return track.every(({ hand }) => distance(palmCentre(hand), start) < IDLE_RANGE * diagonalOf(size));
 }
 
 /** Smoothed speed, 30 samples a second whatever the frames' own times. A hand crosses a gap in a straight line. */
-export function speedCurve(track: HandTrack, size: FrameSize): SpeedSample[] {
+export function speedCurve(track: HandTrack, size: Size): SpeedSample[] {
   const samples: SpeedSample[] = [];
   const nextTime = (): number => track[0].time + (samples.length + 0.5) * STEP_SECONDS;
   for (let index = 1; index < track.length; index++) {

@@ -1,9 +1,5 @@
-import { distance, palmCentre, type Hand } from './hand.ts';
-
-export interface FrameSize {
-  readonly width: number;
-  readonly height: number;
-}
+import { distance, type Size } from '../box.ts';
+import { palmCentre, type Hand } from './hand.ts';
 
 export interface HandsFrame {
   /** Seconds. Frames come in order of time, and need not be evenly spaced. */
@@ -25,10 +21,10 @@ export const LONGEST_GAP_SECONDS = 0.7;
 /** In picture diagonals. A hand that turns up farther than this from where one was last seen is another hand. */
 const LONGEST_JUMP = 0.3;
 
-export const diagonalOf = ({ width, height }: FrameSize): number => Math.hypot(width, height);
+export const diagonalOf = ({ width, height }: Size): number => Math.hypot(width, height);
 
 /** Links the hands of each frame to those before it, nearest pair first. Every hand ends up in exactly one track. */
-export function trackHands(frames: readonly HandsFrame[], size: FrameSize): HandTrack[] {
+export function trackHands(frames: readonly HandsFrame[], size: Size): HandTrack[] {
   const tracks: Sighting[][] = [];
   const latest = (track: HandTrack): Sighting => track[track.length - 1];
   let open: Sighting[][] = [];

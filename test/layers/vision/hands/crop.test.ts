@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cropAroundBox, cropAroundHand, cutOut, pointInPicture } from '../../../../layers/vision/hands/crop.ts';
-import { distance } from '../../../../layers/vision/hands/hand.ts';
+import { distance } from '../../../../layers/vision/box.ts';
 import { handAt } from './made-hand.ts';
 
 const between = (min, max) => fc.double({ min, max, noNaN: true });
