@@ -71,7 +71,7 @@ function filtersFor(frame: Frame, display: Display, size: Size): string {
     top + bottom + left + right > 0 && `crop=max(iw-${left + right}\\,1):max(ih-${top + bottom}\\,1):${left}:${top}`,
     // The two fields show different moments, so one is dropped.
     frame.hasFlags(AV_FRAME_FLAG_INTERLACED) && 'field=top',
-    `scale=${display.transpose ? `${height}:${width}` : `${width}:${height}`}:flags=area`,
+    `scale=${display.transpose ? `${height}:${width}` : `${width}:${height}`}:flags=area+accurate_rnd+full_chroma_int`,
     ...toneMapping(frame),
     'format=rgb24',
     display.transpose && 'transpose=cclock_flip',

@@ -68,12 +68,14 @@ export async function* decode(source: Source, { threads, canSkip }: DecodeOption
 /** The video stream's packets, then the null that tells a decoder to finish. */
 function* videoPackets({ input, stream, container }: Source, damaged: () => Error): Generator<Packet | null> {
   using packet = allocated(new Packet());
-  // A transport stream is made to be joined at any point, so it may open with frames that cannot be decoded.
-  let started = container !== 'mpegts';
+  const isTransport = container === 'mpegts';
+  // A stream that was joined or trimmed between keyframes opens with frames that no player shows.
+  let started = !isTransport && stream.codecpar.codecId !== AV_CODEC_ID_HEVC;
   for (let status; (status = input.readFrameSync(packet)) !== AVERROR_EOF; packet.unref()) {
     if (status < 0) throw damaged();
     if (packet.streamIndex !== stream.index) continue;
-    if (packet.hasFlags(AV_PKT_FLAG_CORRUPT)) throw damaged();
+    // In a transport stream this flag also marks the seam between two whole recordings.
+    if (packet.hasFlags(AV_PKT_FLAG_CORRUPT) && !isTransport) throw damaged();
     started ||= packet.isKeyframe;
     if (started && packet.size > 0) yield packet;
   }

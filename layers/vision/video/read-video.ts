@@ -1,5 +1,6 @@
 import { Frame } from 'node-av/lib';
 import type { Picture } from '../picture.ts';
+import { checkWhole } from './check-whole.ts';
 import { Converter } from './converter.ts';
 import { decode, type DecodedFrame } from './decode.ts';
 import { type Display, displaySize, readDisplay, scaled, type Size } from './display.ts';
@@ -37,7 +38,12 @@ const MOST_THREADS = 5;
 /** Opens a video. Both this and `frames` throw a `VideoError` for a file that cannot be read whole. */
 export async function openVideo(path: string): Promise<Video> {
   const container = await identify(path);
-  using source = await openSource(path, container);
+  using source = await openSource(path, container).catch((error: unknown) => {
+    // A header that cannot be read has usually been cut off, which is the more useful thing to say.
+    if (error instanceof VideoError && error.fault === 'damaged') checkWhole(path, container);
+    throw error;
+  });
+  checkWhole(path, container);
   const { display, size } = await inspectStart(source);
   const threads = Math.max(1, Math.min(MOST_THREADS, Math.floor(PIXELS_AHEAD / (size.width * size.height))));
 

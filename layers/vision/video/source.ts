@@ -10,6 +10,9 @@ import type { Container } from './identify.ts';
 import { MAX_VIDEO_PIXELS, MAX_VIDEO_SECONDS, MAX_VIDEO_SIDE } from './limits.ts';
 import { VideoError } from './video-error.ts';
 
+/** What the header of an AVI says when its writer could not go back to fill it in. */
+const UNKNOWN_FRAME_COUNT = 2n ** 30n;
+
 /** An open file and the one stream in it that is the video. */
 export interface Source extends Disposable {
   readonly path: string;
@@ -63,6 +66,7 @@ export function toSeconds(ticks: bigint, { timeBase }: Stream): number {
 }
 
 function statedSeconds(input: FormatContext, stream: Stream): number | undefined {
+  if (stream.nbFrames >= UNKNOWN_FRAME_COUNT) return undefined;
   if (stream.duration > 0n) return toSeconds(stream.duration, stream);
   return input.duration > 0n ? Number(input.duration) / 1e6 : undefined;
 }
