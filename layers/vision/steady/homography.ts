@@ -1,0 +1,71 @@
+import { inverse, Matrix, solve } from 'ml-matrix';
+import { distance, type XY } from '../box.ts';
+import { best, sum } from '../numbers.ts';
+
+/** A 3 by 3 matrix, row by row, that takes one view of a plane to another. */
+export type Homography = readonly number[];
+
+export const IDENTITY: Homography = [1, 0, 0, 0, 1, 0, 0, 0, 1];
+
+export interface Match {
+  readonly from: XY;
+  readonly to: XY;
+  readonly weight: number;
+}
+
+export function project(h: Homography, [x, y]: XY): XY {
+  const depth = h[6] * x + h[7] * y + h[8];
+  return [(h[0] * x + h[1] * y + h[2]) / depth, (h[3] * x + h[4] * y + h[5]) / depth];
+}
+
+export const inverted = (h: Homography): Homography => inverse(Matrix.from1DArray(3, 3, [...h])).to1DArray();
+
+export const missOf = (h: Homography, match: Match): number => distance(project(h, match.from), match.to);
+
+/** 1 for a match that fits exactly, falling to 0 at `reach` pixels. */
+const fitOf = (h: Homography, match: Match, reach: number): number =>
+  Math.max(0, 1 - (missOf(h, match) / reach) ** 2) ** 2;
+
+/** `h`, followed by the shift, turn and zoom that make it fit two matches exactly. */
+function adjustedTo(h: Homography, a: Match, b: Match): Homography {
+  const [p, q] = [project(h, a.from), project(h, b.from)];
+  const [dx, dy, du, dv] = [q[0] - p[0], q[1] - p[1], b.to[0] - a.to[0], b.to[1] - a.to[1]];
+  const cos = (dx * du + dy * dv) / (dx * dx + dy * dy);
+  const sin = (dx * dv - dy * du) / (dx * dx + dy * dy);
+  const shift = [a.to[0] - cos * p[0] + sin * p[1], a.to[1] - sin * p[0] - cos * p[1]];
+  return [
+    ...[0, 1, 2].map((i) => cos * h[i] - sin * h[3 + i] + shift[0] * h[6 + i]),
+    ...[0, 1, 2].map((i) => sin * h[i] + cos * h[3 + i] + shift[1] * h[6 + i]),
+    ...h.slice(6),
+  ];
+}
+
+/** Weighted least squares. It is held near `h`, since a few matches in one corner leave most of the picture free. */
+function refined(h: Homography, matches: readonly Match[], reach: number, span: number): Homography {
+  const stiffness = [span ** 2, span ** 2, 0.01, span ** 2, span ** 2, 0.01, span ** 4, span ** 4].map((k) => k * 0.002);
+  const normal = stiffness.map((k, row) => stiffness.map((_, column) => (row === column ? k : 0)));
+  const target = stiffness.map((k, row) => k * h[row]);
+  const add = (terms: number[], value: number, weight: number): void =>
+    terms.forEach((term, row) => {
+      target[row] += weight * term * value;
+      for (let column = 0; column < 8; column++) normal[row][column] += weight * term * terms[column];
+    });
+  for (const match of matches) {
+    const [[x, y], [u, v]] = [match.from, match.to];
+    const weight = match.weight * fitOf(h, match, reach);
+    add([x, y, 1, 0, 0, 0, -u * x, -u * y], u, weight);
+    add([0, 0, 0, x, y, 1, -v * x, -v * y], v, weight);
+  }
+  return [...solve(new Matrix(normal), Matrix.columnVector(target)).to1DArray(), 1];
+}
+
+/** The homography near `guess` that most matches agree on. `span` is the picture's size in pixels. */
+export function fitHomography(matches: readonly Match[], guess: Homography, span: number): Homography {
+  const pairs = [0.5, 0.31].flatMap((apart) =>
+    matches.map((match, index) => [match, matches[(index + Math.ceil(apart * matches.length)) % matches.length]]),
+  );
+  const proposals = pairs.filter(([a, b]) => distance(a.from, b.from) > span / 20).map(([a, b]) => adjustedTo(guess, a, b));
+  const support = (h: Homography): number => sum(matches.map((match) => match.weight * fitOf(h, match, 2)));
+  const start = best([guess, ...proposals], support) ?? guess;
+  return [3, 2, 1.5].reduce((h, reach) => refined(h, matches, reach, span), start);
+}

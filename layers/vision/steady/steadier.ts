@@ -1,0 +1,99 @@
+import { distance, type XY } from '../box.ts';
+import { sum } from '../numbers.ts';
+import type { Box, Picture } from '../picture.ts';
+import { cornerAt, followCorner, pyramidOf, strongestCorner, type Corner, type Pyramid } from './corners.ts';
+import { fitHomography, IDENTITY, inverted, missOf, project, type Homography, type Match } from './homography.ts';
+
+/** A corner of the scene, at its place in the first frame. */
+interface Landmark {
+  readonly corner: Corner;
+  readonly at: XY;
+  /** In how many frames it moved with the scene. Corners on a person never earn many. */
+  agreed: number;
+  missed: number;
+}
+
+const CELL = 36;
+const FULL_TRUST = 20;
+const MIN_MATCHES = 5;
+
+/**
+ * Follows the camera. Each landmark is matched against its own first picture, not the last frame's,
+ * so errors do not add up over a long video.
+ */
+export class Steadier {
+  private landmarks: Landmark[] = [];
+  private view = IDENTITY;
+  private frames = 0;
+
+  /** The homography from the first frame to this one. Every picture must have the same size. */
+  next(picture: Picture): Homography {
+    const pyramid = pyramidOf(picture);
+    const near = this.match(pyramid, false);
+    let matches = near;
+    if (!this.staysPut(near)) {
+      const far = this.match(pyramid, true);
+      this.fit(far.size > near.size ? far : near, picture);
+      matches = this.match(pyramid, false);
+      this.fit(matches, picture);
+    }
+    this.judge(matches);
+    if (this.frames++ % 5 === 0) this.fillEmptyCells(pyramid);
+    return this.view;
+  }
+
+  private match(pyramid: Pyramid, far: boolean): Map<Landmark, Match> {
+    const matches = new Map<Landmark, Match>();
+    for (const landmark of this.landmarks) {
+      const to = followCorner(landmark.corner, pyramid, project(this.view, landmark.at), far);
+      if (to) matches.set(landmark, { from: landmark.at, to, weight: trustIn(landmark) });
+    }
+    return matches;
+  }
+
+  /** A fixed camera must give exactly the same view, however much of the picture a moving person fills. */
+  private staysPut(matches: Map<Landmark, Match>): boolean {
+    const unmoved = [...matches.values()].filter((match) => missOf(this.view, match) < 0.25);
+    const needed = this.view === IDENTITY ? 0.3 : 0.7;
+    return sum(unmoved.map(({ weight }) => weight)) >= needed * sum(this.landmarks.map(trustIn));
+  }
+
+  private fit(matches: Map<Landmark, Match>, { width, height }: Picture): void {
+    if (matches.size < MIN_MATCHES) return;
+    const found = [...matches.values()];
+    const view = fitHomography(found, this.view, Math.max(width, height));
+    const agreeing = (h: Homography): Match[] => found.filter((match) => missOf(h, match) < 1);
+    if (agreeing(view).length < MIN_MATCHES) return;
+    const fixed = agreeing(view).filter((match) => distance(match.from, match.to) < 0.4).length;
+    this.view = fixed > 0.7 * agreeing(view).length ? IDENTITY : view;
+  }
+
+  private judge(matches: Map<Landmark, Match>): void {
+    for (const landmark of this.landmarks) {
+      const match = matches.get(landmark);
+      const agrees = match !== undefined && missOf(this.view, match) < 1.5;
+      landmark.agreed += agrees ? 1 : 0;
+      landmark.missed = agrees ? 0 : landmark.missed + 1;
+    }
+    // A proven landmark is worth waiting for while an arm hides it.
+    this.landmarks = this.landmarks.filter(({ agreed, missed }) => missed <= 2 + Math.min(agreed, 40));
+  }
+
+  private fillEmptyCells(pyramid: Pyramid): void {
+    const cellOf = ([x, y]: XY): string => `${Math.floor(x / CELL)},${Math.floor(y / CELL)}`;
+    const taken = new Set(this.landmarks.map(({ at }) => cellOf(project(this.view, at))));
+    const back = inverted(this.view);
+    for (let top = 0; top < pyramid[0].height; top += CELL) {
+      for (let left = 0; left < pyramid[0].width; left += CELL) {
+        if (taken.has(cellOf([left, top]))) continue;
+        const cell: Box = { left, top, right: left + CELL, bottom: top + CELL };
+        const point = strongestCorner(pyramid, cell);
+        if (point) this.landmarks.push({ corner: cornerAt(pyramid, point), at: project(back, point), agreed: 0, missed: 0 });
+      }
+    }
+  }
+}
+
+function trustIn({ agreed, missed }: Landmark): number {
+  return (0.05 + Math.min(1, agreed / FULL_TRUST)) / (1 + missed / 2);
+}
