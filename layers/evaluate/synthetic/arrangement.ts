@@ -1,5 +1,5 @@
 import { project, throughPixel } from '../../sim/render/camera.ts';
-import { corners, WALL } from '../../sim/render/scene.ts';
+import { corners, WALL, type Geom } from '../../sim/render/scene.ts';
 import { Ray, Solid } from '../../sim/render/solid.ts';
 import { aboutZ, along, between, dot, heading, unrotate, UP, type Vec3 } from '../../sim/render/space.ts';
 import { asFractions, onScreen, unitCamera, type Setting } from './setting.ts';
@@ -67,10 +67,10 @@ export function isOnStage(setting: Setting, placed: Placed): boolean {
 
 const RAYS_ACROSS = 10;
 
-/** For each thing, the share of its outline in the picture that no other thing hides. */
-export function visibleShares(setting: Setting, arrangement: Arrangement): number[] {
+/** For each thing, the share of its outline in the picture that neither another thing nor `person` hides. */
+export function visibleShares(setting: Setting, arrangement: Arrangement, person: readonly Geom[] = []): number[] {
   const camera = unitCamera(setting);
-  const solids = arrangement.flatMap(thingGeoms).map((geom) => new Solid(geom));
+  const solids = [...arrangement.flatMap(thingGeoms), ...person].map((geom) => new Solid(geom));
   const ray = new Ray();
   return arrangement.map((_, index) => {
     const own = solids.filter(({ geom }) => geom.body === index);

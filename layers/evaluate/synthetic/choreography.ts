@@ -3,7 +3,9 @@ import { sum } from '../../vision/numbers.ts';
 import { visibleShares } from './arrangement.ts';
 import { totalSeconds, type Gesture } from './motion.ts';
 import { Performer } from './performer.ts';
+import { personGeoms } from './person.ts';
 import { Random } from './random.ts';
+import { RECOGNISABLE } from './readings.ts';
 import { pickable, type Script } from './script.ts';
 import type { Setting } from './setting.ts';
 
@@ -56,7 +58,8 @@ export function choreograph(
   pauses.forEach(({ weight, distracted }, index) => {
     const wait = (spare * weight) / allWeights;
     if (index > 0 && index < moves.length) {
-      if (wait > 1 || random.chance(manner.leaves)) rest(performer, true, random.between(0.1, 0.4));
+      if (wait > 1 || random.chance(manner.leaves) || !wasSeenAtRest(setting, performer.gestures, moves[index].pick))
+        rest(performer, true, random.between(0.1, 0.4));
       else if (random.chance(0.25)) rest(performer, false, random.between(0, 0.3));
     } else if (index > 0 && wait > 0) performer.withdraw(true);
     idle(performer, random, wait);
@@ -79,6 +82,14 @@ export function choreograph(
     ...gestures.map((gesture) => ({ ...gesture, seconds: gesture.seconds * stretch })),
     { seconds: STILL, from: last.to, to: last.to, arrangement: performer.arrangement },
   ];
+}
+
+/** Since it was last put down, the arm has at some time left a thing in view. If not, it must get out of the way. */
+function wasSeenAtRest(setting: Setting, gestures: readonly Gesture[], thing: number): boolean {
+  const putDown = gestures.findLastIndex(({ cargo }) => cargo?.index === thing);
+  const shows = ({ arrangement, to }: Gesture): boolean =>
+    visibleShares(setting, arrangement, personGeoms(setting, to))[thing] >= RECOGNISABLE;
+  return putDown < 0 || gestures.slice(putDown + 1).some(shows);
 }
 
 function rest(performer: Performer, outOfSight: boolean, seconds: number): void {

@@ -46,12 +46,13 @@ export function isPlainlyBeside(setting: Setting, after: Arrangement, move: Move
   if (dot([right, up, 0], heading(WAYS[relation])) < Math.cos(28 * DEGREE) * seenApart) return false;
 
   const leastGap = 1.5 * gap(to, reference) + 0.5 * widthOf(to.thing);
-  return after.every(
-    (other, index) =>
-      index === move.pick ||
-      baseOf(after, index) === move.reference ||
-      (gap(to, other) > leastGap && Math.hypot(...seenFrom(other)) > 1.25 * seenApart),
-  );
+  return after.every((other, index) => {
+    if (index === move.pick) return true;
+    // What lies on the reference may overhang it.
+    if (baseOf(after, index) === move.reference)
+      return gap(to, other) > 0.1 * widthOf(to.thing) || index === move.reference;
+    return gap(to, other) > leastGap && Math.hypot(...seenFrom(other)) > 1.25 * seenApart;
+  });
 }
 
 /** The other ways in which a careful person could describe a move. */

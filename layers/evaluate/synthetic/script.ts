@@ -148,7 +148,9 @@ function restOn(
   const hasRoomForTwo = !movable && foot !== undefined;
   if (!hasRoomForTwo && before.some((other) => other.holder === holder)) return undefined;
 
-  const offCentre = random.next() * (hasRoomForTwo ? 0.65 * under.thing.half[0] : 0.15 * under.thing.half[1]);
+  const offCentre = hasRoomForTwo
+    ? random.between(0.2, 0.65) * under.thing.half[0]
+    : random.between(0, 0.15) * under.thing.half[1];
   const [x, y] = along(under.at, heading(random.within(Math.PI)), offCentre);
   const rested: Placed = { ...placed, at: [x, y, seatOf(under)], holder };
   return isStack || liesWithin(rested, under) ? rested : undefined;

@@ -112,9 +112,10 @@ export function randomSetting(random: Random): Setting {
 function randomBackdrop(random: Random, farEdge: number): Geom[] {
   const floor: Geom = {
     shape: 'plane',
-    position: [0, 0, FLOOR_HEIGHT],
+    // It starts beyond the table, so that rays to the table top need not try it.
+    position: [0, farEdge + 10.2, FLOOR_HEIGHT],
     rotation: aboutZ(0),
-    size: [0, 0, 0],
+    size: [10, 10, 0],
     body: BODY.floor,
     material: { colour: random.pick(MUTED), texture: 'speckle' },
   };

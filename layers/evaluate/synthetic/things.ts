@@ -19,7 +19,7 @@ export const KINDS: Record<Kind, Nature> = {
   cylinder: { round: true, movable: true, takes: 'on' },
   ball: { round: true, movable: true },
   cup: { round: true, movable: true, takes: 'in', foot: 0.85 },
-  bowl: { round: true, movable: false, takes: 'in', foot: 0.72 },
+  bowl: { round: true, movable: false, takes: 'in', foot: 0.8 },
   box: { round: false, movable: false, takes: 'in', foot: 1 },
   plate: { round: true, movable: false, takes: 'on', foot: 0.85 },
   coaster: { round: true, movable: false, takes: 'on' },
@@ -61,8 +61,7 @@ export const PAINTS = {
 } as const satisfies Record<string, Colour>;
 export type Paint = keyof typeof PAINTS;
 
-/** The least distance between the colours of a thing and the table. */
-const LEAST_CONTRAST = 60;
+const MOST_THINGS = 9;
 
 export function makeThing(kind: Kind, paint: Paint, half: Vec3): Thing {
   const finish = paint === 'wooden' ? { texture: 'wood' as const } : { gloss: KINDS[kind].round ? 0.25 : 0 };
@@ -93,7 +92,7 @@ function randomHalf(kind: Kind, random: Random): Vec3 {
 
 /** From 3 to 9 things, more for a longer task, with at least one container and two things to move. */
 export function randomThings(random: Random, steps: number, table: Colour, twins: boolean): Thing[] {
-  const count = random.integer(Math.min(6, 3 + Math.floor(steps / 3)), steps < 3 ? 7 : 9);
+  const count = random.integer(Math.min(6, 3 + Math.floor(steps / 3)), steps < 3 ? 7 : MOST_THINGS);
   // What goes into a cup stays there, so a longer task needs a wider container too.
   const kinds: Kind[] = [random.pick<Kind>(steps > 4 ? ['bowl', 'box'] : ['bowl', 'box', 'cup'])];
   if (count >= 5) kinds.push(random.pick<Kind>(['plate', 'coaster', 'cup', 'cup', 'bowl']));
@@ -103,9 +102,11 @@ export function randomThings(random: Random, steps: number, table: Colour, twins
   const copies = twins ? random.integer(1, Math.min(3, count - kinds.length)) : 0;
   while (kinds.length + copies < count) kinds.push(random.pick<Kind>(['block', 'block', 'bar', 'cylinder', 'ball']));
 
-  const paints = random
-    .shuffled(Object.keys(PAINTS) as Paint[])
-    .filter((paint) => Math.hypot(...between(PAINTS[paint], table)) > LEAST_CONTRAST);
+  // The paints most like the table are left out.
+  const contrast = (paint: Paint): number => Math.hypot(...between(PAINTS[paint], table));
+  const paints = random.shuffled(
+    (Object.keys(PAINTS) as Paint[]).sort((a, b) => contrast(b) - contrast(a)).slice(0, MOST_THINGS),
+  );
   const things = kinds.map((kind, index) => makeThing(kind, paints[index], randomHalf(kind, random)));
   if (copies === 0) return things;
   const alike = Array.from({ length: copies + 1 }, (_, n) => ({
