@@ -1,6 +1,6 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, realpath } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import envPaths from 'env-paths';
 import { InferenceSession } from 'onnxruntime-node';
 import type { ProgressListener } from './download.ts';
@@ -17,6 +17,9 @@ export interface SessionOptions {
   /** By default every core, up to the number that models this small can use. */
   readonly threads?: number;
 }
+
+// ONNX Runtime has no option for this in Node. It reads the variable later, when its first session is made.
+process.env.ORT_DISABLE_TELEMETRY = '1';
 
 const MOST_THREADS = 8;
 const FATAL_ONLY = 4;
@@ -64,12 +67,16 @@ export class ModelStore {
   }
 
   async #load(graph: GraphName, threads: number): Promise<InferenceSession> {
-    const weights = await this.file(graphs[graph]);
-    // ONNX Runtime has no option for this in Node, and reads the variable when its first session is made.
-    process.env.ORT_DISABLE_TELEMETRY = '1';
+    const name = graphs[graph];
+    // ONNX Runtime refuses a link that leads out of the folder.
+    const weights = await realpath(await this.file(name));
     return InferenceSession.create(await readFile(new URL(`graphs/${graph}.onnx`, import.meta.url)), {
       intraOpNumThreads: threads,
       logSeverityLevel: FATAL_ONLY,
+      // Sizes vary from run to run, and planning one block of memory for each size only raises the peak.
+      enableMemPattern: false,
+      // A link's target may have another name, as in Hugging Face's own cache, and cannot then be read in place.
+      ...(basename(weights) !== name && { externalData: [{ path: name, data: await readFile(weights) }] }),
       extra: {
         session: {
           model_external_initializers_file_folder_path: dirname(weights),
