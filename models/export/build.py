@@ -4,12 +4,12 @@ import json
 import os
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 import dinov2
+import hands
 import resnet
 import sam2_check
 import sam2_decoder
@@ -60,5 +60,8 @@ def rebuild(name):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or RECIPES:
+    for name in RECIPES:
         rebuild(name)
+    for graph, source in hands.SOURCES.items():
+        weights, _ = locate(source.file)
+        hands.export(graph, source, weights.parent)
