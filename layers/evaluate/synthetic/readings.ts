@@ -45,7 +45,9 @@ export function isPlainlyBeside(setting: Setting, after: Arrangement, move: Move
   // Perspective slants what is behind or in front, most of all near the picture's sides.
   if (dot([right, up, 0], heading(WAYS[relation])) < Math.cos(28 * DEGREE) * seenApart) return false;
 
-  const leastGap = 1.5 * gap(to, reference) + 0.5 * widthOf(to.thing);
+  const space = gap(to, reference);
+  if (space > widthOf(to.thing)) return false;
+  const leastGap = 1.5 * space + 0.5 * widthOf(to.thing);
   return after.every((other, index) => {
     if (index === move.pick) return true;
     // What lies on the reference may overhang it.
