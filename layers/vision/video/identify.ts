@@ -8,6 +8,8 @@ const CONTAINERS = ['mov', 'matroska', 'avi', 'gif', 'mpegts', 'flv'] as const;
 export type Container = (typeof CONTAINERS)[number];
 
 const HEAD_BYTES = 64 * 1024;
+/** FFmpeg's probes read a little past the bytes that they are given. */
+const PROBE_PADDING = 64;
 const PLAYLIST_TEXT = /^\s*(#EXTM3U|ffconcat |file\s+\S|\[playlist\]|v=0\s|\w+:\/\/)|<(MPD|smil|asx|playlist)[\s>]/i;
 const PICTURE_FORMAT = /_pipe$|^(image2|mjpeg|apng|ico)$/;
 const AUDIO_FORMAT = /^(mp3|aac|wav|w64|flac|aiff|caf|amr|ac3|eac3|au|ape|wv)$/;
@@ -42,6 +44,6 @@ async function readHead(path: string): Promise<Buffer> {
   if (stats.size > MAX_VIDEO_BYTES) throw new VideoError(path, 'too_large');
 
   await using file = await open(path).catch(refuse);
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES)).catch(refuse);
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES + PROBE_PADDING), 0, HEAD_BYTES).catch(refuse);
   return buffer.subarray(0, bytesRead);
 }

@@ -32,7 +32,7 @@ export interface Video extends Size {
 }
 
 /** Each decoding thread works one frame ahead and holds that frame, so large pictures get fewer threads. */
-const PIXELS_AHEAD = 3 * 3840 * 2160;
+const PIXELS_AHEAD = 2 * 3840 * 2160;
 const MOST_THREADS = 5;
 
 /** Opens a video. Both this and `frames` throw a `VideoError` for a file that cannot be read whole. */
