@@ -1,20 +1,9 @@
-import {
-  AV_BUFFERSRC_FLAG_KEEP_REF,
-  AV_FRAME_FLAG_INTERLACED,
-  AVCOL_PRI_BT709,
-  AVCOL_TRC_ARIB_STD_B67,
-  AVCOL_TRC_SMPTE2084,
-} from 'node-av/constants';
+import { AV_BUFFERSRC_FLAG_KEEP_REF, AV_FRAME_FLAG_INTERLACED } from 'node-av/constants';
 import { FilterGraph, Frame } from 'node-av/lib';
 import type { Picture } from '../picture.ts';
+import { settleColourTags, toneMapping } from './colour.ts';
 import { type Display, displaySize, scaled, type Size } from './display.ts';
 import { allocated, check } from './ffmpeg.ts';
-
-/** The brightness of white paper in HDR video, by ITU-R BT.2408. */
-const HDR_WHITE_NITS = 203;
-const HDR_PEAK_NITS = 1000;
-/** Light up to this share of white is kept as it is, and all above it is squeezed into the rest. */
-const HDR_KNEE = 0.7;
 
 /** Turns decoded frames into upright RGB pictures of one size, whatever size and format each frame has. */
 export class Converter implements Disposable {
@@ -30,6 +19,7 @@ export class Converter implements Disposable {
 
   /** Takes its own hold on the frame at once and works on another thread. One conversion may run at a time. */
   async convert(frame: Frame): Promise<Picture> {
+    settleColourTags(frame);
     const graph = this.#graphFor(frame);
     const [source, sink] = ['buffer@in', 'buffersink@out'].map((name) => graph.getFilter(name)!);
     check(source.buffersrcAddFrameSync(frame, AV_BUFFERSRC_FLAG_KEEP_REF), 'Queueing a frame');
@@ -82,17 +72,4 @@ function filtersFor(frame: Frame, display: Display, size: Size): string {
   ]
     .filter(Boolean)
     .join(',');
-}
-
-function toneMapping({ colorTrc, colorPrimaries }: Frame): string[] {
-  if (colorTrc !== AVCOL_TRC_ARIB_STD_B67 && colorTrc !== AVCOL_TRC_SMPTE2084) return [];
-  const primaries = colorPrimaries === AVCOL_PRI_BT709 ? 'bt709' : 'bt2020';
-  return [
-    'format=gbrp10',
-    `zscale=primariesin=${primaries}:primaries=bt709:transfer=linear:npl=${HDR_WHITE_NITS}`,
-    'format=gbrpf32',
-    `tonemap=mobius:param=${HDR_KNEE}:peak=${HDR_PEAK_NITS / HDR_WHITE_NITS}:desat=0`,
-    'zscale=transfer=bt709',
-    'format=gbrp',
-  ];
 }

@@ -41,8 +41,7 @@ export async function* decode(source: Source, { threads, canSkip }: DecodeOption
   using decoder = new CodecContext();
   using frame = allocated(new Frame());
   openDecoder(decoder, source, threads);
-  // AVI stores no display times, and those that FFmpeg works out for it need every frame.
-  let skipping = source.container !== 'avi' && marksUnreferencedFrames(stream.codecpar);
+  let skipping = marksUnreferencedFrames(stream.codecpar);
 
   for (const packet of videoPackets(source, damaged)) {
     if (packet && canSkip) {

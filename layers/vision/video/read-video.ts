@@ -1,4 +1,4 @@
-import { Frame } from 'node-av/lib';
+import { FFmpegError, Frame } from 'node-av/lib';
 import type { Picture } from '../picture.ts';
 import { checkWhole } from './check-whole.ts';
 import { Converter } from './converter.ts';
@@ -55,7 +55,12 @@ export async function openVideo(path: string): Promise<Video> {
       using source = await openSource(path, container);
       const shrink = Math.min(1, Math.floor(longSide) / Math.max(size.width, size.height));
       using converter = new Converter(display, scaled(size, shrink));
-      video.seconds = yield* convertAhead(sample(source, fps, threads), converter);
+      try {
+        video.seconds = yield* convertAhead(sample(source, fps, threads), converter);
+      } catch (cause) {
+        if (!(cause instanceof FFmpegError) || cause.isENOMEM) throw cause;
+        throw new VideoError(path, 'unsupported', 'its pictures cannot be turned into RGB', { cause });
+      }
     },
   };
   return video;

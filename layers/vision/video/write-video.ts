@@ -59,22 +59,23 @@ async function encode(
   using encoder = new CodecContext();
   using graph = allocated(new FilterGraph());
   using yuv = allocated(new Frame());
-  let size: Size | undefined;
+  let previous: Picture | undefined;
   let pts = 0n;
-  for await (const { width, height, data } of pictures) {
-    if (!size) {
-      size = { width, height };
-      await start(output, encoder, graph, size, fps);
-    }
-    if (width !== size.width || height !== size.height) throw new RangeError('The pictures differ in size.');
+  for await (const picture of pictures) {
+    const { width, height, data } = picture;
+    if (!previous) await start(output, encoder, graph, picture, fps);
+    else if (width !== previous.width || height !== previous.height)
+      throw new RangeError('The pictures differ in size.');
     const pixels = Buffer.from(data.buffer, data.byteOffset, data.length);
     using rgb = Frame.fromVideoBuffer(pixels, { width, height, format: AV_PIX_FMT_RGB24, pts: pts++ });
     check(graph.getFilter('buffer@in')!.buffersrcAddFrameSync(rgb), 'Queueing a picture');
     check(await graph.getFilter('buffersink@out')!.buffersinkGetFrame(yuv), 'Converting a picture');
     await writeFrame(output, encoder, yuv);
     yuv.unref();
+    // The frame only borrowed the picture's bytes, so they had to stay in reach until here.
+    previous = picture;
   }
-  if (!size) throw new RangeError('A video needs at least one picture.');
+  if (!previous) throw new RangeError('A video needs at least one picture.');
   await writeFrame(output, encoder, null);
   check(await output.writeTrailer(), 'Finishing the MP4');
 }
