@@ -10,9 +10,10 @@ export interface Size {
 export const widthOf = (box: Box): number => box.right - box.left;
 export const heightOf = (box: Box): number => box.bottom - box.top;
 export const longSideOf = (box: Box): number => Math.max(widthOf(box), heightOf(box));
+export const areaOf = (box: Box): number => widthOf(box) * heightOf(box);
 export const middleOf = (box: Box): XY => [(box.left + box.right) / 2, (box.top + box.bottom) / 2];
 export const wholeOf = ({ width, height }: Size): Box => ({ left: 0, top: 0, right: width, bottom: height });
-export const distance = (a: XY, b: XY): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
+export const distance = (a: XY, b: XY): number => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2);
 export const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value));
 
 export function grown(box: Box, by: number): Box {

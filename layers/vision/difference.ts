@@ -1,22 +1,44 @@
-import { wholeOf } from './box.ts';
-import { maskOf, type Mask } from './mask.ts';
+import { clamp, wholeOf, type XY } from './box.ts';
+import { eachPixel, maskOf, type Mask } from './mask.ts';
 import type { Picture } from './picture.ts';
 
-/**
- * How unlike two pixels are; above 1 they show different things. `i` and `j` are byte offsets.
- * Brightness counts for less than hue, since shadows change it and little else.
- */
-export function unlikeness(a: ArrayLike<number>, i: number, b: ArrayLike<number>, j: number): number {
-  const lightA = a[i] + a[i + 1] + a[i + 2] + 30;
-  const lightB = b[j] + b[j + 1] + b[j + 2] + 30;
+/** The offset keeps noise in dark pixels from looking like colour. */
+const lightOf = (data: ArrayLike<number>, at: number): number => data[at] + data[at + 1] + data[at + 2] + 30;
+
+/** How unlike two pixels' colours are once they have the same brightness. `i` and `j` are byte offsets. */
+export function tintGap(a: ArrayLike<number>, i: number, b: ArrayLike<number>, j: number): number {
+  const lightA = lightOf(a, i) - 18;
+  const lightB = lightOf(b, j) - 18;
   const light = lightA + lightB;
-  // Both pixels are brought to their mean brightness before their colours are compared.
   const toA = light / (2 * lightA);
   const toB = light / (2 * lightB);
   const red = (a[i] - a[i + 1]) * toA - (b[j] - b[j + 1]) * toB;
   const blue = (a[i + 2] - a[i + 1]) * toA - (b[j + 2] - b[j + 1]) * toB;
-  const hue = (red * red + blue * blue - red * blue) / (11 + 0.004 * light) ** 2;
-  return hue + ((lightA - lightB) / (30 + 0.085 * light)) ** 2;
+  const noise = 11 + 0.004 * light;
+  return (red * red + blue * blue - red * blue) / (noise * noise);
+}
+
+/**
+ * How unlike two pixels are; above 1 they show different things.
+ * Brightness counts for less than tint, since shadows change it and little else.
+ */
+export function unlikeness(a: ArrayLike<number>, i: number, b: ArrayLike<number>, j: number): number {
+  const lightA = lightOf(a, i);
+  const lightB = lightOf(b, j);
+  const shade = (lightA - lightB) / (30 + 0.085 * (lightA + lightB));
+  return tintGap(a, i, b, j) + shade * shade;
+}
+
+/** Whether the first pixel could be the second in shadow. */
+export function isShadeOf(a: ArrayLike<number>, i: number, b: ArrayLike<number>, j: number): boolean {
+  const dimming = lightOf(a, i) / lightOf(b, j);
+  return dimming > 0.3 && dimming < 1.03 && tintGap(a, i, b, j) < 0.6;
+}
+
+/** Whether two pictures differ at a pixel only as light and shadow do. */
+export function differsByShade(a: Picture, b: Picture, x: number, y: number): boolean {
+  const at = (y * a.width + x) * 3;
+  return isShadeOf(a.data, at, b.data, at) || isShadeOf(b.data, at, a.data, at);
 }
 
 const SLACK_X = [1, -1, 0, 0, 1, 1, -1, -1];
@@ -40,9 +62,37 @@ export function differs(a: Picture, b: Picture, x: number, y: number, limit = 1)
   return !foundNear(a, b, x, y, limit) || !foundNear(b, a, x, y, limit);
 }
 
+/** How much of what a mask shows in `a` is in `b` too, at the best shift of up to `reach` pixels. */
+export function shiftedShare(a: Picture, b: Picture, mask: Mask, reach: number): number {
+  const stride = Math.ceil(mask.area / 150);
+  const samples: XY[] = [];
+  let count = 0;
+  eachPixel(mask, (x, y) => {
+    if (count++ % stride === 0) samples.push([x, y]);
+  });
+  let most = 0;
+  for (let dy = -reach; dy <= reach; dy++) {
+    for (let dx = -reach; dx <= reach; dx++) {
+      let same = 0;
+      for (const [x, y] of samples) {
+        const at = clamp(y + dy, 0, b.height - 1) * b.width + clamp(x + dx, 0, b.width - 1);
+        if (unlikeness(a.data, (y * a.width + x) * 3, b.data, at * 3) < 1) same++;
+      }
+      most = Math.max(most, same);
+    }
+  }
+  return most / samples.length;
+}
+
 /** The pixels at which two pictures differ, less the specks and hairlines that noise makes. */
 export function changedPixels(a: Picture, b: Picture, within?: (x: number, y: number) => boolean): Mask {
-  const { box, data } = maskOf(wholeOf(a), (x, y) => differs(a, b, x, y) && (!within || within(x, y)));
+  const [first, second] = [a.data, b.data];
+  const { box, data } = maskOf(wholeOf(a), (x, y) => {
+    const at = (y * a.width + x) * 3;
+    // Most pixels are the same but for noise, and this sum is too small for any that differ.
+    const gap = Math.abs(first[at] - second[at]) + Math.abs(first[at + 1] - second[at + 1]) + Math.abs(first[at + 2] - second[at + 2]);
+    return gap > 10 && differs(a, b, x, y) && (!within || within(x, y));
+  });
   const [width, height] = [box.right - box.left, box.bottom - box.top];
   return maskOf(box, (x, y) => {
     const [column, row] = [x - box.left, y - box.top];

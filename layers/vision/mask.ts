@@ -131,6 +131,13 @@ export function eroded(mask: Mask, by: number): Mask {
   return maskOf(mask.box, (x, y) => depthAt(x, y) > by);
 }
 
+/** The pixels that lie more than `from` and at most `to` outside a mask. */
+export function ringOf(mask: Mask, from: number, to: number, within: Box): Mask {
+  const box = shared(grown(mask.box, to), within);
+  const distanceAt = distancesTo(box, (x, y) => has(mask, x, y));
+  return maskOf(box, (x, y) => distanceAt(x, y) > from && distanceAt(x, y) <= to);
+}
+
 /** The pixel farthest from the mask's edge, and how far that is. */
 export function deepestIn(mask: Mask): { point: XY; depth: number } {
   const depthAt = depthsIn(mask);

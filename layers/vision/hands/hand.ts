@@ -21,8 +21,10 @@ export function boxAround(points: readonly XY[]): Box {
   return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
 }
 
+export const fingertipsOf = (hand: Hand): XY[] => GRIPPING_FINGERTIPS.map((tip) => hand.landmarks[tip]);
+
 /** Where a held object would be: between the tips of the thumb and the first two fingers. */
-export const gripPoint = (hand: Hand): XY => centroid(GRIPPING_FINGERTIPS.map((tip) => hand.landmarks[tip]));
+export const gripPoint = (hand: Hand): XY => centroid(fingertipsOf(hand));
 
 /** Halfway from the wrist to the middle knuckle. It is steadier than the fingers, which an object often hides. */
 export const palmCentre = ({ landmarks }: Hand): XY => centroid([landmarks[0], landmarks[9]]);

@@ -107,6 +107,22 @@ export function cornerAt(pyramid: Pyramid, point: XY): Corner {
   });
 }
 
+/** Of the edges in the earlier picture, how many are where `moved` puts them in the later one. */
+export function edgesKept([before]: Pyramid, [after]: Pyramid, moved: (point: XY) => XY): number {
+  const { width, height, data } = before;
+  let kept = 0;
+  for (let y = 1; y < height - 1; y += 4) {
+    for (let x = 1; x < width - 1; x += 4) {
+      const at = y * width + x;
+      const slope = Math.abs(data[at + 1] - data[at - 1]) + Math.abs(data[at + width] - data[at - width]);
+      if (slope < 5) continue;
+      const [u, v] = moved([x + 0.5, y + 0.5]).map(Math.floor);
+      if (u >= 0 && u < width && Math.abs(after.data[v * width + u] - data[at]) < 1 + 0.3 * slope) kept++;
+    }
+  }
+  return kept;
+}
+
 const scratch = new Float32Array(SIDE * SIDE);
 
 /** Lucas-Kanade from the given level down to full size. */

@@ -1,7 +1,7 @@
 import { distance, type XY } from '../box.ts';
 import { sum } from '../numbers.ts';
 import type { Box, Picture } from '../picture.ts';
-import { cornerAt, followCorner, pyramidOf, strongestCorner, type Corner, type Pyramid } from './corners.ts';
+import { cornerAt, edgesKept, followCorner, pyramidOf, strongestCorner, type Corner, type Pyramid } from './corners.ts';
 import { fitHomography, IDENTITY, inverted, missOf, project, type Homography, type Match } from './homography.ts';
 
 /** A corner of the scene, at its place in the first frame. */
@@ -24,6 +24,7 @@ const MIN_MATCHES = 5;
 export class Steadier {
   private landmarks: Landmark[] = [];
   private view = IDENTITY;
+  private previous: Pyramid | undefined;
   private frames = 0;
 
   /** The homography from the first frame to this one. Every picture must have the same size. */
@@ -32,11 +33,14 @@ export class Steadier {
     const near = this.match(pyramid, false);
     let matches = near;
     if (!this.staysPut(near)) {
+      const last = this.view;
       const far = this.match(pyramid, true);
       this.fit(far.size > near.size ? far : near, picture);
       matches = this.match(pyramid, false);
       this.fit(matches, picture);
+      if (this.followsAnArm(last, pyramid)) [this.view, matches] = [last, near];
     }
+    this.previous = pyramid;
     this.judge(matches);
     if (this.frames++ % 5 === 0) this.fillEmptyCells(pyramid);
     return this.view;
@@ -56,6 +60,16 @@ export class Steadier {
     const unmoved = [...matches.values()].filter((match) => missOf(this.view, match) < 0.25);
     const needed = this.view === IDENTITY ? 0.3 : 0.7;
     return sum(unmoved.map(({ weight }) => weight)) >= needed * sum(this.landmarks.map(trustIn));
+  }
+
+  /** A bare table has few corners, and an arm's may outvote them. Its grain and its edges still show that it stayed. */
+  private followsAnArm(last: Homography, pyramid: Pyramid): boolean {
+    const back = inverted(last);
+    const moved = (point: XY): XY => project(this.view, project(back, point));
+    const { width, height } = pyramid[0];
+    const corners: XY[] = [[0, 0], [width, 0], [0, height], [width, height]];
+    if (!this.previous || corners.every((corner) => distance(corner, moved(corner)) < 2)) return false;
+    return edgesKept(this.previous, pyramid, (point) => point) > 1.1 * edgesKept(this.previous, pyramid, moved);
   }
 
   private fit(matches: Map<Landmark, Match>, { width, height }: Picture): void {

@@ -1,0 +1,93 @@
+import type { Relation } from '../plan/relations.ts';
+import { heightOf, widthOf, type XY } from '../vision/box.ts';
+import { centreOf, overlap, shareIn, type Mask } from '../vision/mask.ts';
+import { best, ramp } from '../vision/numbers.ts';
+import { footOf } from '../vision/objects/neighbours.ts';
+import type { Stay, Thing } from '../vision/objects/scene.ts';
+
+/** A thing, where it lies at the time in question. */
+export interface Lying {
+  readonly thing: Thing;
+  readonly stay: Stay;
+}
+
+export interface Placement {
+  readonly relation: Relation;
+  readonly reference: Lying;
+  /** From 0 to 1: how clearly this reading beats the next. */
+  readonly clarity: number;
+}
+
+/** A step away from the camera looks this much shorter than one across, from the heights that people film at. */
+const FORESHORTENING = 0.75;
+
+/**
+ * How surely `upper` rests on `lower`, whose mask is from before it came. A stacked object's foot covers part of its
+ * support. One behind covers none of it, and one in front reaches lower in the picture.
+ */
+export function restsOn(upper: Mask, lower: Mask): number {
+  const foot = footOf(upper);
+  const covered = overlap(foot, lower) / Math.min(foot.area, lower.area);
+  const overhang = (upper.box.bottom - lower.box.bottom) / heightOf(upper.box);
+  const hidesIt = shareIn(lower, upper) > 0.7;
+  return ramp(covered, 0.1, 0.4) * (hidesIt ? 1 : ramp(overhang, 0.15, 0));
+}
+
+/** What holds a mask up: of the things that it may rest on, the topmost. */
+export function supportOf(mask: Mask, others: readonly Lying[]): (Lying & { sureness: number }) | undefined {
+  const under = others
+    .map((other) => ({ ...other, sureness: restsOn(mask, other.stay.mask) }))
+    .filter(({ sureness }) => sureness >= 0.5);
+  return best(under, ({ stay }) => -stay.mask.box.bottom);
+}
+
+/** The middle of the patch of table that a thing stands on. */
+function groundOf(mask: Mask): XY {
+  const depth = Math.min(heightOf(mask.box), FORESHORTENING * widthOf(mask.box));
+  return [centreOf(mask)[0], (mask.box.bottom - depth / 2) / FORESHORTENING];
+}
+
+function radiiOf({ box }: Mask): XY {
+  return [widthOf(box) / 2, Math.min(heightOf(box) / FORESHORTENING, widthOf(box)) / 2];
+}
+
+/** The side of `other` on which a mask lies, and how poorly that describes it: far off, or out of line. */
+export function sideOf(mask: Mask, other: Mask): { relation: Relation; cost: number; squareness: number } {
+  const [here, there] = [groundOf(mask), groundOf(other)];
+  const [mine, theirs] = [radiiOf(mask), radiiOf(other)];
+  const [dx, dy] = [here[0] - there[0], here[1] - there[1]];
+  const reach = [mine[0] + theirs[0], mine[1] + theirs[1]];
+  const [across, deep] = [Math.abs(dx) / reach[0], Math.abs(dy) / reach[1]];
+  const sideways = across > deep;
+  const [gap, aside] = sideways ? [Math.abs(dx) - reach[0], Math.abs(dy)] : [Math.abs(dy) - reach[1], Math.abs(dx)];
+  const relation = sideways ? (dx < 0 ? 'left_of' : 'right_of') : dy < 0 ? 'behind' : 'in_front_of';
+  const cost = (Math.max(0, gap) + 1.2 * aside) / Math.sqrt(mask.area);
+  return { relation, cost, squareness: 1 - Math.min(across, deep) / Math.max(across, deep, 1e-6) };
+}
+
+/** Whether a thing lies in its support and not on it. `outside` is its mask from when it lay elsewhere. */
+export function isInside(stay: Stay, outside: Mask, support: Lying): boolean {
+  const room = support.stay.mask.area / Math.max(outside.area, stay.mask.area);
+  const { hollow } = support.thing;
+  const sunk = stay.hidden || stay.mask.area < 0.5 * outside.area;
+  const enclosed = shareIn(stay.mask, support.stay.mask) > 0.7;
+  return hollow > 0.8 ? room > 0.7 : (hollow > 0.35 && enclosed && room > 2.2) || (sunk && hollow > 0 && room > 1.3);
+}
+
+/** The relation that best describes where a thing was put. `before` is its mask where it came from. */
+export function placementOf(stay: Stay, before: Mask, others: readonly Lying[]): Placement | undefined {
+  const support = supportOf(stay.mask, others);
+  if (support) {
+    const inside = isInside(stay, before, support);
+    return { relation: inside ? 'in' : 'on', reference: support, clarity: support.sureness };
+  }
+  const grounded = others.filter(
+    (other) => !other.stay.hidden && !supportOf(other.stay.mask, others.filter((lower) => lower !== other && lower.stay.from < other.stay.from)),
+  );
+  const [first, second] = grounded
+    .map((reference) => ({ reference, ...sideOf(stay.mask, reference.stay.mask) }))
+    .sort((a, b) => a.cost - b.cost);
+  if (!first) return undefined;
+  const lead = second ? ramp(second.cost - first.cost, -0.3, 0.5) : 1;
+  return { relation: first.relation, reference: first.reference, clarity: Math.min(lead, ramp(first.squareness, -0.2, 0.4)) };
+}

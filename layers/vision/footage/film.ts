@@ -1,0 +1,85 @@
+import { LRUCache } from 'lru-cache';
+import { wholeOf, type Size } from '../box.ts';
+import type { Hand } from '../hands/hand.ts';
+import type { Box, Picture } from '../picture.ts';
+import { clutterIn } from './clutter.ts';
+import type { Footage } from './footage.ts';
+import type { FrameStore } from './frame-store.ts';
+import type { Change } from './rest-watcher.ts';
+import { render } from './view.ts';
+
+/** The steadied video, frame by frame, for the stages that look again at a few moments. */
+export class Film {
+  readonly footage: Footage;
+  readonly canvas: Size;
+  readonly whole: Box;
+  readonly lastFrame: number;
+  private readonly changes = new Map<number, Change[]>();
+  private readonly originals: LRUCache<number, Picture>;
+  private readonly pictures: LRUCache<number, Picture>;
+
+  constructor(footage: Footage, store: FrameStore) {
+    this.footage = footage;
+    this.canvas = footage.canvas;
+    this.whole = wholeOf(footage.canvas);
+    this.lastFrame = footage.moments.length - 1;
+    for (const change of footage.changes) this.changes.set(change.frame, [...this.changesAt(change.frame), change]);
+    this.originals = new LRUCache({ max: 6, fetchMethod: (frame) => store.get(frame), ignoreFetchAbort: true });
+    this.pictures = new LRUCache({
+      max: 100,
+      fetchMethod: (frame) => this.crop(frame, this.whole, this.canvas),
+      ignoreFetchAbort: true,
+    });
+  }
+
+  /** The whole canvas. Callers share it, so they must not draw on it. */
+  picture(frame: number): Promise<Picture> {
+    return this.pictures.forceFetch(frame);
+  }
+
+  /** A part of the canvas at any size, with all the detail that the frame has. */
+  async crop(frame: number, box: Box, size: Size): Promise<Picture> {
+    return render(await this.originals.forceFetch(frame), this.footage.moments[frame], this.canvas, box, size);
+  }
+
+  timeOf(frame: number): number {
+    return this.footage.moments[frame].time;
+  }
+
+  /** The last frame at or before a time, or else the first. */
+  frameAt(time: number): number {
+    let [low, high] = [0, this.lastFrame];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (this.timeOf(middle) <= time) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+
+  /** The frame that lies some seconds after another, or before it. */
+  shifted(frame: number, seconds: number): number {
+    return this.frameAt(this.timeOf(frame) + seconds + 1e-6);
+  }
+
+  /** The hands in this frame, or in a neighbour if the hand models skipped it. */
+  handsAt(frame: number): readonly Hand[] {
+    const { moments } = this.footage;
+    return moments[frame].hands ?? moments[frame - 1]?.hands ?? moments[frame + 1]?.hands ?? [];
+  }
+
+  /** The changes that settled in a frame. */
+  changesAt(frame: number): readonly Change[] {
+    return this.changes.get(frame) ?? [];
+  }
+
+  /** The share of a box that something in front of the resting scene covers. */
+  clutterIn(frame: number, box: Box): number {
+    return clutterIn(this.footage.moments[frame].clutter, this.canvas, box);
+  }
+}
+
+/** The frames from `first` to `last`, both included, in either direction. */
+export function framesBetween(first: number, last: number): number[] {
+  return Array.from({ length: Math.abs(last - first) + 1 }, (_, step) => first + (last < first ? -step : step));
+}

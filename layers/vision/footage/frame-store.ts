@@ -1,0 +1,54 @@
+import { randomUUID } from 'node:crypto';
+import { open, unlink, type FileHandle } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import sharp from 'sharp';
+import type { Picture } from '../picture.ts';
+
+/** Where the sampled frames wait between stages, so that the video is decoded once and memory stays flat. */
+export interface FrameStore {
+  put(index: number, picture: Picture): Promise<void>;
+  get(index: number): Promise<Picture>;
+}
+
+/** JPEG frames in one scratch file. */
+export class ScratchFrames implements FrameStore {
+  private readonly file: FileHandle;
+  private readonly spans: { start: number; length: number }[] = [];
+  private end = 0;
+
+  private constructor(file: FileHandle) {
+    this.file = file;
+  }
+
+  static async create(): Promise<ScratchFrames> {
+    const path = join(tmpdir(), `showtell-${randomUUID()}`);
+    const file = await open(path, 'wx+', 0o600);
+    // Nameless from here on, so not even a killed process leaves the user's pictures behind.
+    await unlink(path);
+    return new ScratchFrames(file);
+  }
+
+  async put(index: number, { data, width, height }: Picture): Promise<void> {
+    const jpeg = await sharp(data, { raw: { width, height, channels: 3 } })
+      .jpeg({ quality: 90, optimiseCoding: false })
+      .toBuffer();
+    const start = this.end;
+    this.end += jpeg.length;
+    for (let written = 0; written < jpeg.length; ) {
+      written += (await this.file.write(jpeg, written, jpeg.length - written, start + written)).bytesWritten;
+    }
+    this.spans[index] = { start, length: jpeg.length };
+  }
+
+  async get(index: number): Promise<Picture> {
+    const { start, length } = this.spans[index];
+    const { buffer } = await this.file.read(Buffer.allocUnsafe(length), 0, length, start);
+    const { data, info } = await sharp(buffer).raw().toBuffer({ resolveWithObject: true });
+    return { width: info.width, height: info.height, data };
+  }
+
+  close(): Promise<void> {
+    return this.file.close();
+  }
+}

@@ -1,0 +1,99 @@
+import { grown, longSideOf, middleOf, wholeOf, windowAbout, type Size, type XY } from '../box.ts';
+import type { HandFinder } from '../hands/hand-finder.ts';
+import type { Hand } from '../hands/hand.ts';
+import { MIN_OBJECT_AREA, RestWatcher, type Change } from './rest-watcher.ts';
+import { piecesOf, type Mask } from '../mask.ts';
+import type { Box, Picture } from '../picture.ts';
+import { IDENTITY, inverted, project, type Homography } from '../steady/homography.ts';
+import { Steadier } from '../steady/steadier.ts';
+import { clutterOf } from './clutter.ts';
+import { matchedGain, openingGain } from './exposure.ts';
+import type { Footage, Moment } from './footage.ts';
+import type { FrameStore } from './frame-store.ts';
+import { canvasFor, inView, render } from './view.ts';
+
+export interface TimedPicture {
+  readonly time: number;
+  readonly picture: Picture;
+}
+
+const HAND_INTERVAL = 0.18;
+
+/** Runs every cheap signal over the frames in one pass, and keeps the frames in `store` for a closer look. */
+export async function watch(frames: AsyncIterable<TimedPicture>, store: FrameStore, finder: HandFinder): Promise<Footage> {
+  let watcher: Watcher | undefined;
+  let storing = Promise.resolve();
+  let index = 0;
+  for await (const frame of frames) {
+    await storing;
+    storing = store.put(index++, frame.picture);
+    // A failure is thrown by the next `await`; until then it must not count as unhandled.
+    storing.catch(() => {});
+    watcher ??= new Watcher(frame.picture, finder);
+    await watcher.next(frame);
+  }
+  await storing;
+  if (!watcher) throw new Error('There are no frames to watch.');
+  return watcher.finish();
+}
+
+class Watcher {
+  private readonly canvas: Size;
+  private readonly finder: HandFinder;
+  private readonly steadier = new Steadier();
+  private readonly scene: RestWatcher;
+  private readonly moments: Moment[] = [];
+  private readonly changes: Change[] = [];
+  private gain: readonly number[];
+  /** The last hands found, in pixels of their frame and of the canvas. */
+  private hands = { time: -Infinity, inFrame: [] as Hand[], onCanvas: [] as Hand[] };
+  private moving: Mask | undefined;
+
+  constructor(first: Picture, finder: HandFinder) {
+    this.canvas = canvasFor(first);
+    this.finder = finder;
+    this.gain = openingGain(first);
+    this.scene = new RestWatcher(this.draw(first, IDENTITY));
+  }
+
+  async next({ time, picture }: TimedPicture): Promise<void> {
+    const { canvas } = this;
+    const unsteadied = this.draw(picture, IDENTITY);
+    const view = this.steadier.next(unsteadied);
+    let steadied = view === IDENTITY ? unsteadied : this.draw(picture, view);
+    const gain = matchedGain(steadied, this.gain, this.scene.rest);
+    if (gain.some((factor, channel) => Math.abs(factor / this.gain[channel] - 1) > 0.015)) {
+      this.gain = gain;
+      steadied = this.draw(picture, view);
+    }
+
+    const hands = time - this.hands.time >= HAND_INTERVAL ? await this.findHands({ time, picture }, view) : undefined;
+    const handPoints = this.hands.onCanvas.flatMap((hand) => hand.landmarks);
+    const seen = view === IDENTITY ? undefined : (x: number, y: number): boolean => inView(view, canvas, x, y);
+    const { foreground, moving, settled } = this.scene.next(steadied, time, handPoints, seen);
+    this.moving = moving;
+    this.changes.push(...settled.map((change) => ({ ...change, frame: this.moments.length })));
+    const motion = moving.area / (canvas.width * canvas.height);
+    this.moments.push({ time, view, gain: this.gain, hands, motion, clutter: clutterOf(foreground, canvas) });
+  }
+
+  finish(): Footage {
+    const unsettled = this.scene.finish().map((change) => ({ ...change, frame: this.moments.length - 1 }));
+    return { canvas: this.canvas, moments: this.moments, changes: [...this.changes, ...unsettled] };
+  }
+
+  private draw(picture: Picture, view: Homography): Picture {
+    return render(picture, { view, gain: this.gain }, this.canvas, wholeOf(this.canvas), this.canvas);
+  }
+
+  private async findHands({ time, picture }: TimedPicture, view: Homography): Promise<Hand[]> {
+    const zoom = picture.width / this.canvas.width;
+    const search = !this.moving || this.moving.area >= MIN_OBJECT_AREA;
+    const inFrame = await this.finder.find(picture, this.hands.inFrame, { search });
+    const back = inverted(view);
+    const toCanvas = ([x, y]: XY): XY => project(back, [x / zoom, y / zoom]);
+    const onCanvas = inFrame.map((hand) => ({ ...hand, landmarks: hand.landmarks.map(toCanvas) }));
+    this.hands = { time, inFrame, onCanvas };
+    return onCanvas;
+  }
+}

@@ -1,0 +1,72 @@
+import { distance, encloses, grown, type XY } from '../box.ts';
+import { unlikeness } from '../difference.ts';
+import type { Film } from '../footage/film.ts';
+import { centroid, handSize, palmCentre, type Hand } from '../hands/hand.ts';
+import { holds, shareOf, type Mask } from '../mask.ts';
+import { ramp } from '../numbers.ts';
+import type { Picture } from '../picture.ts';
+
+const SKIN_FRAMES = 12;
+const KNUCKLES = [2, 5, 9, 13];
+
+/** Tells the person from the objects. Their skin's colours are taken from this video's own hands, gloved or not. */
+export class Body {
+  private readonly film: Film;
+  private readonly skin: Uint8Array;
+
+  private constructor(film: Film, skin: Uint8Array) {
+    this.film = film;
+    this.skin = skin;
+  }
+
+  static async of(film: Film): Promise<Body> {
+    const withHands = film.footage.moments.flatMap(({ hands }, frame) => (hands?.length ? [frame] : []));
+    const stride = Math.ceil(withHands.length / SKIN_FRAMES);
+    const skin: number[] = [];
+    for (const frame of withHands.filter((_, index) => index % stride === 0)) {
+      const { width, height, data } = await film.picture(frame);
+      for (const [x, y] of film.handsAt(frame).flatMap(backOf)) {
+        const at = (Math.floor(y) * width + Math.floor(x)) * 3;
+        if (x >= 0 && y >= 0 && x < width && y < height) skin.push(...data.subarray(at, at + 3));
+      }
+    }
+    return new Body(film, Uint8Array.from(skin));
+  }
+
+  /** The share of a mask that has the colour of the skin. */
+  skinIn({ width, data }: Picture, mask: Mask): number {
+    const { skin } = this;
+    // One sample in a few may have fallen beside the hand.
+    const needed = Math.ceil(skin.length / 3 / 12);
+    const stride = Math.ceil(Math.sqrt(mask.area / 200));
+    const share = shareOf(mask, (x, y) => {
+      if (x % stride || y % stride) return false;
+      let alike = 0;
+      for (let at = 0; at < skin.length; at += 3) if (unlikeness(data, (y * width + x) * 3, skin, at) < 1.5) alike++;
+      return alike >= Math.max(1, needed);
+    });
+    return Math.min(1, share * stride * stride);
+  }
+
+  /** From 0 to 1: how surely a mask is a detected hand, a part of one, or its forearm. */
+  handIn(frame: number, picture: Picture, mask: Mask): number {
+    const onHand = Math.max(0, ...this.film.handsAt(frame).map((hand) => shareOnHand(hand, mask)));
+    return onHand === 0 ? 0 : onHand * ramp(this.skinIn(picture, mask), 0.15, 0.5);
+  }
+
+  /** Whether a mask reaches the picture's edge, as every arm does. */
+  reachesEdge(mask: Mask): boolean {
+    return !encloses(grown(this.film.whole, -2), mask.box);
+  }
+}
+
+const backOf = (hand: Hand): XY[] => KNUCKLES.map((knuckle) => centroid([hand.landmarks[knuckle], palmCentre(hand)]));
+
+function shareOnHand(hand: Hand, mask: Mask): number {
+  if (backOf(hand).filter((point) => holds(mask, point)).length >= 2) return 1;
+  const [wrist, palm] = [hand.landmarks[0], palmCentre(hand)];
+  const forearm = [1, 2, 3, 4].map((step): XY => [wrist[0] + step * (wrist[0] - palm[0]), wrist[1] + step * (wrist[1] - palm[1])]);
+  const reach = 0.15 * handSize(hand);
+  const points = [...hand.landmarks, palm, ...forearm];
+  return ramp(shareOf(mask, (x, y) => points.some((point) => distance(point, [x, y]) < reach)), 0.4, 0.8);
+}

@@ -1,0 +1,86 @@
+import { adjoin, oneEvent } from './pairing.ts';
+import type { Glimpse } from './follow.ts';
+import type { Sighting } from './sightings.ts';
+
+/** One object's way from where it left. */
+export interface Move {
+  readonly left: Sighting;
+  /** Absent if it left the picture or was still on its way when the video ended. */
+  readonly arrived?: Sighting;
+  /** `arrived` is only where it was last seen. */
+  readonly hidden?: boolean;
+  /** From 0 to 1. */
+  readonly score: number;
+  /** Present if it was tracked. */
+  readonly glimpses?: readonly Glimpse[];
+}
+
+/** A sequence of moves, held from its end so that sequences can share their beginnings. */
+interface Sequence {
+  readonly move: Move;
+  readonly before: Sequence | undefined;
+  readonly total: number;
+}
+
+/** What a move must score to be better than no move. */
+export const LIKELY = 0.36;
+const BEAM = 40;
+/** Only moves near in time can clash. */
+const CHECKED = 5;
+
+export const explains = ({ left, arrived }: Move, sighting: Sighting): boolean =>
+  oneEvent(left, sighting) || (arrived !== undefined && oneEvent(arrived, sighting));
+
+function mayPrecede(first: Move, second: Move): boolean {
+  const begun = Math.max(first.left.lastOld, first.arrived?.lastOld ?? 0);
+  return begun < Math.min(second.left.firstNew, second.arrived?.firstNew ?? Infinity);
+}
+
+/** A small thing that comes or goes with a large one beside it is its handle or its shadow. */
+const isScrapOf = (a: Sighting, b: Sighting): boolean => adjoin(a, b) && Math.abs(Math.log(a.mask.area / b.mask.area)) > 1.4;
+
+/** One thing is carried at a time. This is also what sheds an object's shadow, its reflection and the sleeve. */
+export function clash(a: Move, b: Move): boolean {
+  const together =
+    (adjoin(a.left, b.left) && a.arrived && b.arrived && adjoin(a.arrived, b.arrived)) ||
+    isScrapOf(a.left, b.left) ||
+    (a.arrived && b.arrived && isScrapOf(a.arrived, b.arrived));
+  const shares = explains(a, b.left) || (b.arrived !== undefined && explains(a, b.arrived));
+  return together || shares || !(mayPrecede(a, b) || mayPrecede(b, a));
+}
+
+/** The middle of the time in which a move can have been under way. */
+function middleOf({ left, arrived = left }: Move): number {
+  return (Math.max(left.lastOld, arrived.lastOld) + Math.min(left.firstNew, arrived.firstNew)) / 2;
+}
+
+/** The moves, in order, that together score highest and do not clash. Look-alikes are told apart by this order. */
+export function bestSequence(candidates: readonly Move[]): Move[] {
+  let beam: (Sequence | undefined)[] = [undefined];
+  const totalOf = (sequence: Sequence | undefined): number => sequence?.total ?? 0;
+  for (const move of candidates.filter(({ score }) => score > LIKELY).sort((a, b) => middleOf(a) - middleOf(b))) {
+    const verdicts = new Map<Move, boolean>();
+    const clashesWith = (other: Move): boolean => verdicts.get(other) ?? verdicts.set(other, clash(other, move)).get(other)!;
+    const longer = beam
+      .filter((before) => !latest(before, CHECKED).some(clashesWith))
+      .map((before) => ({ move, before, total: totalOf(before) + move.score - LIKELY }));
+    // Of sequences that end alike, only the best can win.
+    const endings = new Map<Move | undefined, Set<Move | undefined>>();
+    beam = [...beam, ...longer]
+      .sort((a, b) => totalOf(b) - totalOf(a))
+      .filter((sequence) => {
+        const seen = endings.get(sequence?.move) ?? new Set();
+        const isNew = !seen.has(sequence?.before?.move);
+        endings.set(sequence?.move, seen.add(sequence?.before?.move));
+        return isNew;
+      })
+      .slice(0, BEAM);
+  }
+  return latest(beam[0], Infinity).reverse();
+}
+
+function latest(sequence: Sequence | undefined, count: number): Move[] {
+  const moves: Move[] = [];
+  for (let link = sequence; link && moves.length < count; link = link.before) moves.push(link.move);
+  return moves;
+}

@@ -1,0 +1,61 @@
+import { differs, isShadeOf, unlikeness } from '../difference.ts';
+import { framesBetween, type Film } from '../footage/film.ts';
+import { partOf, shareOf, type Mask } from '../mask.ts';
+import { coreOf } from '../palette.ts';
+import type { Picture } from '../picture.ts';
+
+/** When a place changed. Between the two frames it was hidden, commonly by the hand. */
+export interface Dates {
+  /** The last frame in which it looked as before. */
+  readonly lastOld: number;
+  /** The first frame after that in which it looked as afterwards. */
+  readonly firstNew: number;
+}
+
+/**
+ * Dates a thing's leaving or arrival from its own pixels. It is at `mask` in `frame` and not in `emptyFrame`.
+ * The thing is sought first and the empty place second, because an arm passes for a bare table more easily.
+ */
+export async function dateChange(film: Film, mask: Mask, frame: number, emptyFrame: number): Promise<Dates> {
+  const [present, absent] = [await film.picture(frame), await film.picture(emptyFrame)];
+  const telling = partOf(coreOf(mask), (x, y) => differs(present, absent, x, y));
+  const shows = async (other: number, state: Picture, opposite: Picture): Promise<number> => {
+    const { data, width } = await film.picture(other);
+    return shareOf(telling, (x, y) => {
+      const at = (y * width + x) * 3;
+      const unlike = unlikeness(data, at, state.data, at);
+      const alike = unlike < 1.2 || (unlike < 6 && isShadeOf(data, at, state.data, at));
+      return alike && unlike < unlikeness(data, at, opposite.data, at);
+    });
+  };
+  const frames = framesBetween(frame, emptyFrame);
+  let [seen, run] = [0, 1];
+  for (let index = 1; index < frames.length - 1; index++) {
+    run = (await shows(frames[index], present, absent)) > 0.6 ? run + 1 : 0;
+    // One frame alone may be the thing, or a hand of its colour, passing over.
+    if (run >= 2) seen = index;
+  }
+  let gone = seen + 1;
+  while (gone < frames.length - 1 && (await shows(frames[gone], absent, present)) < 0.75) gone++;
+  return { lastOld: Math.min(frames[seen], frames[gone]), firstNew: Math.max(frames[seen], frames[gone]) };
+}
+
+/** The share of a mask that looks the same in two frames. */
+export async function unchangedShare(film: Film, mask: Mask, frame: number, other: number): Promise<number> {
+  const [a, b] = [await film.picture(frame), await film.picture(other)];
+  return shareOf(mask, (x, y) => !differs(a, b, x, y));
+}
+
+/** For how many seconds about a frame, up to one each way, a mask lay quite still. */
+export async function secondsStill(film: Film, mask: Mask, frame: number): Promise<number> {
+  let seconds = 0;
+  for (const way of [-1, 1]) {
+    let reached = frame;
+    for (const next of framesBetween(frame, film.shifted(frame, way)).slice(1)) {
+      if ((await unchangedShare(film, mask, frame, next)) < 0.8) break;
+      reached = next;
+    }
+    seconds += Math.abs(film.timeOf(reached) - film.timeOf(frame));
+  }
+  return seconds;
+}

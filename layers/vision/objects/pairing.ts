@@ -1,0 +1,87 @@
+import { distance, gapBetween, grown, longSideOf } from '../box.ts';
+import { framesBetween, type Film } from '../footage/film.ts';
+import { boxAround, fingertipsOf, handSize } from '../hands/hand.ts';
+import { centreOf, overlap, shareIn } from '../mask.ts';
+import { ramp } from '../numbers.ts';
+import { paletteLikeness } from '../palette.ts';
+import { coincide, type Sighting } from './sightings.ts';
+
+/** The guess that what left one place is what arrived in another. */
+export interface Pairing {
+  readonly left: Sighting;
+  readonly arrived: Sighting;
+  readonly score: number;
+}
+
+export const LONGEST_CARRY_SECONDS = 30;
+
+/** Whether two sightings tell of one event: an object and its part, or an object and what it covers or uncovers. */
+export const oneEvent = (a: Sighting, b: Sighting): boolean =>
+  a === b || (coincide(a, b) && overlap(a.mask, b.mask) > 0.3 * Math.min(a.mask.area, b.mask.area));
+
+export const adjoin = (a: Sighting, b: Sighting): boolean =>
+  coincide(a, b) && gapBetween(a.mask.box, b.mask.box) < 0.3 * longSideOf(a.mask.box);
+
+/** Sightings in order of time, each marked down for what speaks against it in the others and in the hands. */
+export function weighed(film: Film, sightings: readonly Sighting[]): Sighting[] {
+  return sightings
+    .map((sighting) => {
+      // What an arriving object covers seems to leave, and what a leaving one uncovers seems to arrive.
+      const overlaid = sightings.some(
+        (other) =>
+          other.kind !== sighting.kind &&
+          coincide(other, sighting) &&
+          other.score > 0.5 &&
+          other.shade < 0.7 &&
+          other.mask.area > 1.15 * sighting.mask.area &&
+          shareIn(sighting.mask, other.mask) > 0.75,
+      );
+      const handled = attendance(film, sighting);
+      return { ...sighting, score: sighting.score * (overlaid ? 0.5 : 1) * handled, why: `${sighting.why} h${handled.toFixed(1)}${overlaid ? 'O' : ''}` };
+    })
+    .sort((a, b) => a.firstNew - b.firstNew);
+}
+
+/**
+ * 1 if fingers came to it as it changed. A hand that the detector missed counts for nothing either way,
+ * but then the thing must have been seen alone, as no part of an arm is.
+ */
+function attendance(film: Film, { mask, lastOld, firstNew, alone }: Sighting): number {
+  const frames = framesBetween(film.shifted(lastOld, -0.3), film.shifted(firstNew, 0.3));
+  const reaches = frames.flatMap((frame) =>
+    film.handsAt(frame).map((hand) => gapBetween(boxAround(fingertipsOf(hand)), mask.box) / handSize(hand)),
+  );
+  const watched = frames.filter((frame) => film.handsAt(frame).length > 0).length / frames.length;
+  const covered = Math.max(...frames.map((frame) => film.clutterIn(frame, grown(mask.box, 10))));
+  const unreached = ramp(Math.min(1, ...reaches), 0.1, 0.4);
+  return (1 - Math.max(0.5 * watched, alone ? 0 : 0.35) * unreached) * (0.3 + 0.7 * ramp(covered, 0.1, 0.3));
+}
+
+/** How alike two sightings look, from 0 to 1. */
+export function resemblance(left: Sighting, arrived: Sighting): number {
+  const growth = Math.log(arrived.mask.area / left.mask.area);
+  // Either may be partly hidden, as in a cup, so a difference of size alone rules nothing out.
+  const size = 0.35 + 0.65 * ramp(Math.abs(growth), 2.2, 0.8);
+  return ramp(paletteLikeness(left.palette, arrived.palette), 0.45, 0.85) * size;
+}
+
+/** Every plausible pairing, best first. `sightings` is in order of time. */
+export function pairingsOf(film: Film, sightings: readonly Sighting[]): Pairing[] {
+  const pairings: Pairing[] = [];
+  const strong = sightings.filter(({ score }) => score > 0.7);
+  for (const left of sightings.filter(({ kind }) => kind === 'left')) {
+    for (const arrived of sightings.filter(({ kind }) => kind === 'arrived')) {
+      const seconds = film.timeOf(arrived.lastOld) - film.timeOf(left.firstNew);
+      if (arrived.firstNew <= left.lastOld || seconds > LONGEST_CARRY_SECONDS) continue;
+      // A hand that was busy with something else in between had let go of this.
+      const busy = strong.some((other) => other.lastOld >= left.firstNew && other.firstNew <= arrived.lastOld);
+      const longEnough = ramp(film.timeOf(arrived.firstNew) - film.timeOf(left.lastOld), 0.15, 0.6);
+      const timing = (longEnough * (busy ? 0.7 : 1)) / (1 + (Math.max(0, seconds) / 12) ** 1.5);
+      // What is covered in a stack seems to leave just where, and just when, what covers it arrives.
+      const apart = adjoin(left, arrived) ? 0.7 : 1;
+      const score = Math.sqrt(left.score * arrived.score) * Math.min(left.score, arrived.score) ** 0.2 * resemblance(left, arrived) * timing * apart;
+      if (score > 0.15) pairings.push({ left, arrived, score });
+    }
+  }
+  return pairings.sort((a, b) => b.score - a.score);
+}

@@ -1,0 +1,56 @@
+import { agreement, overlap, type Mask } from '../mask.ts';
+import { best } from '../numbers.ts';
+import { paletteLikeness, type Palette } from '../palette.ts';
+import { stayAt, type Stay } from './scene.ts';
+import type { Sighting } from './sightings.ts';
+
+type OpenStay = { -readonly [Key in keyof Stay]: Stay[Key] };
+
+export interface Entry {
+  readonly id: string;
+  readonly stays: OpenStay[];
+  palette?: Palette;
+}
+
+/** Gives things lasting ids. What leaves a place is the thing that was last put there, however many look like it. */
+export class Roster {
+  readonly entries: Entry[] = [];
+  private readonly end: number;
+
+  constructor(end: number) {
+    this.end = end;
+  }
+
+  /** A thing that has lain in one place from the start. */
+  add(mask: Mask, frame: number): Entry {
+    const entry = { id: `o${this.entries.length + 1}`, stays: [{ mask, frame, from: 0, until: this.end }] };
+    this.entries.push(entry);
+    return entry;
+  }
+
+  /** Ends the stay of the thing that a sighting shows leaving. Calls must come in order of time. */
+  pickUp(left: Sighting, time: number): { entry: Entry; stay: Stay } {
+    const matches = this.entries.flatMap((entry) => {
+      const stay = entry.stays[entry.stays.length - 1];
+      const here = overlap(stay.mask, left.mask) > 0.4 * Math.min(stay.mask.area, left.mask.area);
+      const alike = entry.palette ? paletteLikeness(entry.palette, left.palette) : 0;
+      return here && alike > 0.55 && stay.until === this.end ? [{ entry, fit: agreement(stay.mask, left.mask) + alike }] : [];
+    });
+    const entry = best(matches, ({ fit }) => fit)?.entry ?? this.add(left.mask, left.frame);
+    const stay = entry.stays[entry.stays.length - 1];
+    stay.until = Math.max(stay.from, time);
+    return { entry, stay };
+  }
+
+  putDown(entry: Entry, { mask, frame, palette }: Sighting, time: number, hidden?: boolean): Stay {
+    const stay = { mask, frame, from: time, until: this.end, hidden };
+    entry.stays.push(stay);
+    entry.palette = palette;
+    return stay;
+  }
+
+  /** The masks of the things that lie at rest at a time. */
+  masksAt(time: number, except?: Entry): Mask[] {
+    return this.entries.flatMap((entry) => (entry === except ? [] : (stayAt(entry, time)?.mask ?? [])));
+  }
+}

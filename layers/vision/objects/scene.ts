@@ -1,0 +1,64 @@
+import type { Size, XY } from '../box.ts';
+import type { Mask } from '../mask.ts';
+
+/** Where a thing lay for a stretch of time. Places are pixels of the canvas, and times are seconds. */
+export interface Stay {
+  readonly mask: Mask;
+  /** The frame that the mask is from. */
+  readonly frame: number;
+  readonly from: number;
+  readonly until: number;
+  /** It is out of sight, and the mask shows where it was last seen. */
+  readonly hidden?: boolean;
+}
+
+export interface Thing {
+  readonly id: string;
+  /** In order of time. */
+  readonly stays: readonly Stay[];
+  readonly colour: string;
+  readonly label: string | undefined;
+  /** From 0 to 1: how much it looks like an open container. */
+  readonly hollow: number;
+  /** A WebP cut-out. */
+  readonly picture: Uint8Array;
+}
+
+export interface Waypoint {
+  readonly time: number;
+  readonly point: XY;
+}
+
+/** A thing taken from one stay to its next. */
+export interface Carry {
+  readonly thing: string;
+  readonly from: Stay;
+  /** Absent if it was never put down in view. */
+  readonly to: Stay | undefined;
+  /** Its way, as far as tracking or the hand showed it. */
+  readonly path: readonly Waypoint[];
+  /** From 0 to 1: how surely what arrived is what left. */
+  readonly certainty: number;
+  readonly tracked: boolean;
+  /** It was still in the hand when the video ended. */
+  readonly held: boolean;
+}
+
+/** Something like an object that came or went, and that no carry accounts for. */
+export interface LooseEnd {
+  readonly kind: 'left' | 'arrived';
+  readonly time: number;
+  readonly point: XY;
+}
+
+/** What the objects stage found. It is plain data, so it can be stored between stages. */
+export interface Scene {
+  readonly canvas: Size;
+  readonly things: readonly Thing[];
+  /** In order of time. */
+  readonly carries: readonly Carry[];
+  readonly looseEnds: readonly LooseEnd[];
+}
+
+export const stayAt = (thing: Pick<Thing, 'stays'>, time: number): Stay | undefined =>
+  thing.stays.find(({ from, until }) => from <= time && time <= until);
