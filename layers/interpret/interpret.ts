@@ -1,23 +1,135 @@
-import type { Plan, Point, Step } from '../plan/plan.ts';
-import { distance, longSideOf } from '../vision/box.ts';
-import { centreOf, type Mask } from '../vision/mask.ts';
-import { stayAt, type Scene } from '../vision/objects/scene.ts';
-import { placementOf, supportOf, type Lying } from './placement.ts';
+import type { Doubt, LeftOut, Plan, PlanObject, Point, Step, VideoSource } from '../plan/plan.ts';
+import { RELATION_WORDS } from '../plan/relations.ts';
+import { clamp, heightOf, widthOf, type Size } from '../vision/box.ts';
+import type { Keyframes } from '../vision/keyframes.ts';
+import { axisOf, centreOf, type Mask } from '../vision/mask.ts';
+import { stayAt, type Carry, type Scene, type Stay, type Thing } from '../vision/objects/scene.ts';
+import { isInside, placementOf, sideOf, supportOf, type Lying } from './placement.ts';
+import { purposeOf, withoutPauses } from './purpose.ts';
+import { cameraDoubts, describeLeftOut, handOnly, looseEndDoubt, noStepsDoubt } from './remarks.ts';
 
-export function interpret(scene: Scene): Plan {
-  const pointOf = (mask: Mask): Point => [centreOf(mask)[0] / scene.canvas.width, centreOf(mask)[1] / scene.canvas.height];
+const SURE_OF_OBJECT = 0.55;
+const SURE_OF_RELATION = 0.4;
+/** A shape less than this many times longer than wide has no direction to speak of. */
+const ELONGATED = 1.35;
+
+const rounded = (value: number, places = 3): number => Number(value.toFixed(places));
+
+/** Turns what was measured into a plan. */
+export function interpret(scene: Scene, keyframes: Keyframes, source?: VideoSource): Plan {
+  const objects = objectsOf(scene);
+  const names = new Map(objects.map(({ id, name }) => [id, name]));
   const steps: Step[] = [];
-  for (const carry of scene.carries) {
-    const { from, to } = carry;
-    if (!to) continue;
-    const othersAt = (time: number): Lying[] => scene.things.flatMap((thing) => {
-      const stay = stayAt(thing, time);
-      return stay && thing.id !== carry.thing ? [{ thing, stay }] : [];
-    });
-    const placement = placementOf(to, from.mask, othersAt(to.from));
-    const moved = distance(centreOf(from.mask), centreOf(to.mask)) / longSideOf(from.mask.box);
-    if (moved < 0.55) continue;
-    steps.push({ action: 'pick_place', pick: carry.thing, relation: placement?.relation ?? 'left_of', reference: placement?.reference.thing.id ?? carry.thing, pickedAt: from.until, placedAt: to.from, from: pointOf(from.mask), to: pointOf(to.mask), confidence: carry.certainty * (placement?.clarity ?? 0) });
+  const doubts: Doubt[] = [];
+  const leftOut: LeftOut[] = [];
+  for (const carry of withoutPauses(scene.carries)) {
+    const { thing, from, to } = carry;
+    const heldBy = supportOf(
+      from.mask,
+      othersAt(scene, thing, from.until).filter(({ stay }) => stay.from <= from.from),
+    );
+    const newSupport = to && supportOf(to.mask, othersAt(scene, thing, to.from))?.thing;
+    const purpose = to
+      ? purposeOf(carry, to, newSupport !== undefined && newSupport !== heldBy?.thing)
+      : 'never_placed';
+    if (to && purpose === 'moved') {
+      const { step, clarity } = stepOf(scene, carry, to, heldBy);
+      doubts.push(...doubtsAbout(step, steps.length, carry, clarity, names));
+      steps.push(step);
+    } else if (purpose !== 'moved') {
+      const message = describeLeftOut(purpose, names.get(thing)!, from.until);
+      const until = to?.from ?? carry.path.at(-1)?.time ?? from.until;
+      leftOut.push({ kind: purpose, object: thing, message, from: rounded(from.until, 2), to: rounded(until, 2) });
+    }
   }
-  return { format: 1, objects: scene.things.map((thing) => ({ id: thing.id, name: `${thing.colour} ${thing.label ?? 'object'}`, start: pointOf(thing.stays[0].mask) })), steps, doubts: [] };
+  if (scene.carries.length === 0) leftOut.push(...handOnly(keyframes));
+  if (steps.length === 0) doubts.push(noStepsDoubt(leftOut, keyframes));
+  doubts.push(...scene.looseEnds.map(looseEndDoubt), ...cameraDoubts(keyframes));
+  return { format: 1, source, objects, steps, doubts, leftOut };
+}
+
+function othersAt({ things }: Scene, id: string, time: number): Lying[] {
+  return things.flatMap((thing) => {
+    const stay = stayAt(thing, time);
+    return stay && thing.id !== id ? [{ thing, stay }] : [];
+  });
+}
+
+function pointOf(mask: Mask, { width, height }: Size): Point {
+  const [x, y] = centreOf(mask);
+  return [rounded(x / width), rounded(y / height)];
+}
+
+function objectsOf({ things, canvas }: Scene): PlanObject[] {
+  const plainName = ({ colour, label }: Thing): string => `${colour} ${label ?? 'object'}`;
+  return things.map((thing) => {
+    const namesakes = things.filter((other) => plainName(other) === plainName(thing));
+    const { mask } = thing.stays[0];
+    return {
+      id: thing.id,
+      name: namesakes.length > 1 ? `${plainName(thing)} ${namesakes.indexOf(thing) + 1}` : plainName(thing),
+      start: pointOf(mask, canvas),
+      size: [rounded(widthOf(mask.box) / canvas.width), rounded(heightOf(mask.box) / canvas.height)],
+      picture: `data:image/webp;base64,${Buffer.from(thing.picture).toString('base64')}`,
+    };
+  });
+}
+
+/** Degrees from one mask's long axis to another's, the short way round. Nothing, unless both have one. */
+function angleBetween(from: Mask, to: Mask): number | undefined {
+  const [a, b] = [axisOf(from), axisOf(to)];
+  if (Math.min(a.elongation, b.elongation) < ELONGATED) return undefined;
+  return Math.round(((b.degrees - a.degrees + 270) % 180) - 90) || 0;
+}
+
+function stepOf(
+  scene: Scene,
+  { thing, from, certainty }: Carry,
+  to: Stay,
+  heldBy: Lying | undefined,
+): { step: Step; clarity: number } {
+  const placement = placementOf(to, from.mask, othersAt(scene, thing, to.from));
+  const anchor = placement?.reference.stay.mask ?? from.mask;
+  const [here, there] = [centreOf(to.mask), centreOf(anchor)];
+  const offsetAlong = (axis: 0 | 1): number => rounded((here[axis] - there[axis]) / widthOf(anchor.box), 2) || 0;
+  const clarity = placement?.clarity ?? 0.5;
+  const step: Step = {
+    action: 'pick_place',
+    pick: thing,
+    relation: placement?.relation ?? sideOf(to.mask, from.mask).relation,
+    reference: placement?.reference.thing.id ?? thing,
+    pickedAt: rounded(from.until, 2),
+    placedAt: rounded(to.from, 2),
+    from: pointOf(from.mask, scene.canvas),
+    to: pointOf(to.mask, scene.canvas),
+    offset: [offsetAlong(0), offsetAlong(1)],
+    turn: (to.hidden ? undefined : angleBetween(from.mask, to.mask)) ?? 0,
+    angle: to.hidden ? undefined : angleBetween(anchor, to.mask),
+    takenFrom: heldBy && { relation: isInside(from, to.mask, heldBy) ? 'in' : 'on', reference: heldBy.thing.id },
+    confidence: rounded(clamp(Math.sqrt(certainty) * (0.5 + 0.5 * clarity), 0, 0.99), 2),
+  };
+  return { step, clarity };
+}
+
+function doubtsAbout(
+  step: Step,
+  index: number,
+  { certainty, to }: Carry,
+  clarity: number,
+  names: ReadonlyMap<string, string>,
+): Doubt[] {
+  const [name, reference] = [names.get(step.pick), names.get(step.reference)];
+  const doubts: [boolean, Doubt['kind'], string][] = [
+    [to?.hidden === true, 'object', `the ${name} went out of sight, and its place is where it was last seen`],
+    [!to?.hidden && certainty < SURE_OF_OBJECT, 'object', `it is not certain that the ${name} is what was carried`],
+    [step.reference === step.pick, 'no_reference', `no other object was found to place the ${name} by`],
+    [
+      clarity < SURE_OF_RELATION,
+      'relation',
+      `"${RELATION_WORDS[step.relation]} the ${reference}" is only one way to read where it ended`,
+    ],
+  ];
+  return doubts
+    .filter(([holds]) => holds)
+    .map(([, kind, cause]) => ({ kind, step: index, at: step.placedAt, message: `In step ${index + 1}, ${cause}.` }));
 }

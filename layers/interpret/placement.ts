@@ -38,7 +38,10 @@ export function supportOf(mask: Mask, others: readonly Lying[]): (Lying & { sure
   const under = others
     .map((other) => ({ ...other, sureness: restsOn(mask, other.stay.mask) }))
     .filter(({ sureness }) => sureness >= 0.5);
-  return best(under, ({ stay }) => -stay.mask.box.bottom);
+  const surest = Math.max(...under.map(({ sureness }) => sureness));
+  const likely = under.filter(({ sureness }) => sureness >= 0.8 * surest);
+  // What was put down last lies on top. Of things that never moved, the one higher in the picture does.
+  return likely.sort((a, b) => b.stay.from - a.stay.from || a.stay.mask.box.bottom - b.stay.mask.box.bottom).at(0);
 }
 
 /** The middle of the patch of table that a thing stands on. */
@@ -70,8 +73,8 @@ export function isInside(stay: Stay, outside: Mask, support: Lying): boolean {
   const room = support.stay.mask.area / Math.max(outside.area, stay.mask.area);
   const { hollow } = support.thing;
   const sunk = stay.hidden || stay.mask.area < 0.5 * outside.area;
-  const enclosed = shareIn(stay.mask, support.stay.mask) > 0.7;
-  return hollow > 0.8 ? room > 0.7 : (hollow > 0.35 && enclosed && room > 2.2) || (sunk && hollow > 0 && room > 1.3);
+  const enclosed = shareIn(stay.mask, support.stay.mask) > 0.7 && support.stay.mask.area > 2.3 * stay.mask.area;
+  return hollow > 0.8 ? room > 0.7 : (hollow > 0.35 && enclosed && room > 1.2) || (sunk && hollow > 0 && room > 1.3);
 }
 
 /** The relation that best describes where a thing was put. `before` is its mask where it came from. */
@@ -82,12 +85,21 @@ export function placementOf(stay: Stay, before: Mask, others: readonly Lying[]):
     return { relation: inside ? 'in' : 'on', reference: support, clarity: support.sureness };
   }
   const grounded = others.filter(
-    (other) => !other.stay.hidden && !supportOf(other.stay.mask, others.filter((lower) => lower !== other && lower.stay.from < other.stay.from)),
+    (other) =>
+      !other.stay.hidden &&
+      !supportOf(
+        other.stay.mask,
+        others.filter((lower) => lower !== other && lower.stay.from < other.stay.from),
+      ),
   );
   const [first, second] = grounded
     .map((reference) => ({ reference, ...sideOf(stay.mask, reference.stay.mask) }))
     .sort((a, b) => a.cost - b.cost);
   if (!first) return undefined;
   const lead = second ? ramp(second.cost - first.cost, -0.3, 0.5) : 1;
-  return { relation: first.relation, reference: first.reference, clarity: Math.min(lead, ramp(first.squareness, -0.2, 0.4)) };
+  return {
+    relation: first.relation,
+    reference: first.reference,
+    clarity: Math.min(lead, ramp(first.squareness, -0.2, 0.4)),
+  };
 }

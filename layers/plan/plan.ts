@@ -64,7 +64,7 @@ export const Doubt = z.object({
 export type Doubt = z.infer<typeof Doubt>;
 
 export const LeftOut = z.object({
-  kind: z.enum(['put_back', 'never_placed', 'appeared', 'hand_only']),
+  kind: z.enum(['put_back', 'wiped', 'never_placed', 'hand_only']),
   message: z.string(),
   object: ObjectId.optional(),
   from: Seconds,

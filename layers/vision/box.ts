@@ -42,7 +42,9 @@ export function around(a: Box, b: Box): Box {
 }
 
 export function encloses(outer: Box, inner: Box): boolean {
-  return outer.left <= inner.left && outer.top <= inner.top && outer.right >= inner.right && outer.bottom >= inner.bottom;
+  return (
+    outer.left <= inner.left && outer.top <= inner.top && outer.right >= inner.right && outer.bottom >= inner.bottom
+  );
 }
 
 /** The shortest distance between two boxes; 0 where they meet. */

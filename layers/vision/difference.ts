@@ -90,7 +90,10 @@ export function changedPixels(a: Picture, b: Picture, within?: (x: number, y: nu
   const { box, data } = maskOf(wholeOf(a), (x, y) => {
     const at = (y * a.width + x) * 3;
     // Most pixels are the same but for noise, and this sum is too small for any that differ.
-    const gap = Math.abs(first[at] - second[at]) + Math.abs(first[at + 1] - second[at + 1]) + Math.abs(first[at + 2] - second[at + 2]);
+    const gap =
+      Math.abs(first[at] - second[at]) +
+      Math.abs(first[at + 1] - second[at + 1]) +
+      Math.abs(first[at + 2] - second[at + 2]);
     return gap > 10 && differs(a, b, x, y) && (!within || within(x, y));
   });
   const [width, height] = [box.right - box.left, box.bottom - box.top];

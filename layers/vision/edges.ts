@@ -21,7 +21,8 @@ export function newEdges(shown: Picture, other: Picture, region: Mask): Mask {
 export const outlineOf = (mask: Mask): Mask => without(mask, eroded(mask, 1));
 
 /** The share of a mask's outline that is an edge. */
-export const edgedShare = (picture: Picture, mask: Mask): number => shareOf(outlineOf(mask), (x, y) => edgeAt(picture, x, y, 2) > 0.4);
+export const edgedShare = (picture: Picture, mask: Mask): number =>
+  shareOf(outlineOf(mask), (x, y) => edgeAt(picture, x, y, 2) > 0.4);
 
 /** The share of a mask's outline that is an edge in `shown` and not in `other`. */
 export function newOutline(shown: Picture, other: Picture, mask: Mask): number {

@@ -205,6 +205,8 @@ export function piecesOf(mask: Mask, minArea = 1): Mask[] {
 /** The mask with its holes filled. */
 export function filled(mask: Mask): Mask {
   const frame = grown(mask.box, 1);
-  const outside = piecesOf(maskOf(frame, (x, y) => !has(mask, x, y))).find((piece) => has(piece, frame.left, frame.top));
+  const outside = piecesOf(maskOf(frame, (x, y) => !has(mask, x, y))).find((piece) =>
+    has(piece, frame.left, frame.top),
+  );
   return outside ? maskOf(mask.box, (x, y) => !has(outside, x, y)) : mask;
 }

@@ -21,7 +21,11 @@ export function clutterIn(clutter: Clutter, canvas: Size, box: Box): number {
   const columns = columnsOf(canvas);
   let [covered, cells] = [0, 0];
   for (let row = Math.floor(Math.max(0, box.top) / CELL); row * CELL < Math.min(box.bottom, canvas.height); row++) {
-    for (let column = Math.floor(Math.max(0, box.left) / CELL); column * CELL < Math.min(box.right, canvas.width); column++) {
+    for (
+      let column = Math.floor(Math.max(0, box.left) / CELL);
+      column * CELL < Math.min(box.right, canvas.width);
+      column++
+    ) {
       covered += clutter[row * columns + column];
       cells++;
     }

@@ -35,7 +35,7 @@ export class ScratchFrames implements FrameStore {
       .toBuffer();
     const start = this.end;
     this.end += jpeg.length;
-    for (let written = 0; written < jpeg.length; ) {
+    for (let written = 0; written < jpeg.length;) {
       written += (await this.file.write(jpeg, written, jpeg.length - written, start + written)).bytesWritten;
     }
     this.spans[index] = { start, length: jpeg.length };

@@ -64,7 +64,11 @@ export class RestWatcher {
     });
     const settled = this.groupsIn(foreground).flatMap((group) => this.atRest(group, picture, time, handPoints));
     for (const { mask } of settled) {
-      copy(picture, this.rest, partOf(dilated(mask, 2, whole), (x, y) => has(mask, x, y) || !has(foreground, x, y)));
+      copy(
+        picture,
+        this.rest,
+        partOf(dilated(mask, 2, whole), (x, y) => has(mask, x, y) || !has(foreground, x, y)),
+      );
     }
     this.last = { foreground, moving, settled: settled.filter(({ mask }) => isSolid(mask)) };
     return this.last;
@@ -87,15 +91,19 @@ export class RestWatcher {
   }
 
   private atRest(group: Mask, picture: Picture, time: number, handPoints: readonly XY[]): Settled[] {
-    const stillFor = (seconds: number) => (x: number, y: number) => time - this.stirredAt[y * picture.width + x] >= seconds;
+    const stillFor = (seconds: number) => (x: number, y: number) =>
+      time - this.stirredAt[y * picture.width + x] >= seconds;
     const isLetGo = (mask: Mask): boolean =>
-      !this.reachesEdge(mask) && handPoints.filter((point) => holds(mask, point)).length <= 3 && shareOf(mask, stillFor(STILL_SECONDS)) > 0.85;
+      !this.reachesEdge(mask) &&
+      handPoints.filter((point) => holds(mask, point)).length <= 3 &&
+      shareOf(mask, stillFor(STILL_SECONDS)) > 0.85;
     if (isLetGo(group)) return [{ mask: group, alone: true }];
     if (shareOf(group, stillFor(STILL_SECONDS)) * group.area < MIN_OBJECT_AREA) return [];
 
     // A thing that only the arm's shadow touches has been let go too.
     const unshaded = partOf(group, (x, y) => !differsByShade(picture, this.rest, x, y));
-    const isClear = (mask: Mask): boolean => shareOf(ringOf(mask, 2, 5, wholeOf(picture)), (x, y) => has(group, x, y)) < 0.5;
+    const isClear = (mask: Mask): boolean =>
+      shareOf(ringOf(mask, 2, 5, wholeOf(picture)), (x, y) => has(group, x, y)) < 0.5;
     const apart = this.groupsIn(unshaded).filter((mask) => isLetGo(mask) && isSolid(mask) && isClear(mask));
     if (apart.length > 0) return apart.map((mask) => ({ mask, alone: true }));
 

@@ -47,8 +47,10 @@ export function render(frame: Picture, { view: h, gain }: Alignment, canvas: Siz
       const upper = top * stride + left * 3;
       const lower = upper + stride;
       data[to] = red * (a * source[upper] + b * source[upper + 3] + c * source[lower] + d * source[lower + 3]);
-      data[to + 1] = green * (a * source[upper + 1] + b * source[upper + 4] + c * source[lower + 1] + d * source[lower + 4]);
-      data[to + 2] = blue * (a * source[upper + 2] + b * source[upper + 5] + c * source[lower + 2] + d * source[lower + 5]);
+      data[to + 1] =
+        green * (a * source[upper + 1] + b * source[upper + 4] + c * source[lower + 1] + d * source[lower + 4]);
+      data[to + 2] =
+        blue * (a * source[upper + 2] + b * source[upper + 5] + c * source[lower + 2] + d * source[lower + 5]);
     }
   }
   return { width, height, data: new Uint8Array(data.buffer) };

@@ -1,9 +1,11 @@
-import { grown, longSideOf, middleOf, wholeOf, windowAbout, type Size, type XY } from '../box.ts';
-import type { HandFinder } from '../hands/hand-finder.ts';
+import { wholeOf, type Size, type XY } from '../box.ts';
+import type { ModelStore } from '../../../models/load.ts';
+import type { VideoFrame } from '../video/read-video.ts';
+import { HandFinder } from '../hands/hand-finder.ts';
 import type { Hand } from '../hands/hand.ts';
 import { MIN_OBJECT_AREA, RestWatcher, type Change } from './rest-watcher.ts';
-import { piecesOf, type Mask } from '../mask.ts';
-import type { Box, Picture } from '../picture.ts';
+import type { Mask } from '../mask.ts';
+import type { Picture } from '../picture.ts';
 import { IDENTITY, inverted, project, type Homography } from '../steady/homography.ts';
 import { Steadier } from '../steady/steadier.ts';
 import { clutterOf } from './clutter.ts';
@@ -12,15 +14,15 @@ import type { Footage, Moment } from './footage.ts';
 import type { FrameStore } from './frame-store.ts';
 import { canvasFor, inView, render } from './view.ts';
 
-export interface TimedPicture {
-  readonly time: number;
-  readonly picture: Picture;
-}
-
 const HAND_INTERVAL = 0.18;
 
 /** Runs every cheap signal over the frames in one pass, and keeps the frames in `store` for a closer look. */
-export async function watch(frames: AsyncIterable<TimedPicture>, store: FrameStore, finder: HandFinder): Promise<Footage> {
+export async function watch(
+  frames: AsyncIterable<VideoFrame>,
+  store: FrameStore,
+  models: ModelStore,
+  onTime: (seconds: number) => void,
+): Promise<Footage> {
   let watcher: Watcher | undefined;
   let storing = Promise.resolve();
   let index = 0;
@@ -29,8 +31,10 @@ export async function watch(frames: AsyncIterable<TimedPicture>, store: FrameSto
     storing = store.put(index++, frame.picture);
     // A failure is thrown by the next `await`; until then it must not count as unhandled.
     storing.catch(() => {});
-    watcher ??= new Watcher(frame.picture, finder);
+    // The hand models get one thread, since the decoder needs the other.
+    watcher ??= new Watcher(frame.picture, await HandFinder.load(models, { threads: 1 }));
     await watcher.next(frame);
+    onTime(frame.time);
   }
   await storing;
   if (!watcher) throw new Error('There are no frames to watch.');
@@ -56,7 +60,7 @@ class Watcher {
     this.scene = new RestWatcher(this.draw(first, IDENTITY));
   }
 
-  async next({ time, picture }: TimedPicture): Promise<void> {
+  async next({ time, picture }: VideoFrame): Promise<void> {
     const { canvas } = this;
     const unsteadied = this.draw(picture, IDENTITY);
     const view = this.steadier.next(unsteadied);
@@ -86,7 +90,7 @@ class Watcher {
     return render(picture, { view, gain: this.gain }, this.canvas, wholeOf(this.canvas), this.canvas);
   }
 
-  private async findHands({ time, picture }: TimedPicture, view: Homography): Promise<Hand[]> {
+  private async findHands({ time, picture }: VideoFrame, view: Homography): Promise<Hand[]> {
     const zoom = picture.width / this.canvas.width;
     const search = !this.moving || this.moving.area >= MIN_OBJECT_AREA;
     const inFrame = await this.finder.find(picture, this.hands.inFrame, { search });

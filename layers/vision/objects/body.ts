@@ -65,8 +65,15 @@ const backOf = (hand: Hand): XY[] => KNUCKLES.map((knuckle) => centroid([hand.la
 function shareOnHand(hand: Hand, mask: Mask): number {
   if (backOf(hand).filter((point) => holds(mask, point)).length >= 2) return 1;
   const [wrist, palm] = [hand.landmarks[0], palmCentre(hand)];
-  const forearm = [1, 2, 3, 4].map((step): XY => [wrist[0] + step * (wrist[0] - palm[0]), wrist[1] + step * (wrist[1] - palm[1])]);
+  const forearm = [1, 2, 3, 4].map((step): XY => [
+    wrist[0] + step * (wrist[0] - palm[0]),
+    wrist[1] + step * (wrist[1] - palm[1]),
+  ]);
   const reach = 0.15 * handSize(hand);
   const points = [...hand.landmarks, palm, ...forearm];
-  return ramp(shareOf(mask, (x, y) => points.some((point) => distance(point, [x, y]) < reach)), 0.4, 0.8);
+  return ramp(
+    shareOf(mask, (x, y) => points.some((point) => distance(point, [x, y]) < reach)),
+    0.4,
+    0.8,
+  );
 }

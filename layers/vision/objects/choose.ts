@@ -31,13 +31,18 @@ const CHECKED = 5;
 export const explains = ({ left, arrived }: Move, sighting: Sighting): boolean =>
   oneEvent(left, sighting) || (arrived !== undefined && oneEvent(arrived, sighting));
 
+/** Whether a sighting is an end of a move, or came or went along with one. */
+export const accountsFor = ({ left, arrived = left }: Move, sighting: Sighting): boolean =>
+  [left, arrived].some((end) => oneEvent(end, sighting) || adjoin(end, sighting));
+
 function mayPrecede(first: Move, second: Move): boolean {
   const begun = Math.max(first.left.lastOld, first.arrived?.lastOld ?? 0);
   return begun < Math.min(second.left.firstNew, second.arrived?.firstNew ?? Infinity);
 }
 
 /** A small thing that comes or goes with a large one beside it is its handle or its shadow. */
-const isScrapOf = (a: Sighting, b: Sighting): boolean => adjoin(a, b) && Math.abs(Math.log(a.mask.area / b.mask.area)) > 1.4;
+const isScrapOf = (a: Sighting, b: Sighting): boolean =>
+  adjoin(a, b) && Math.abs(Math.log(a.mask.area / b.mask.area)) > 1.4;
 
 /** One thing is carried at a time. This is also what sheds an object's shadow, its reflection and the sleeve. */
 export function clash(a: Move, b: Move): boolean {
@@ -60,7 +65,8 @@ export function bestSequence(candidates: readonly Move[]): Move[] {
   const totalOf = (sequence: Sequence | undefined): number => sequence?.total ?? 0;
   for (const move of candidates.filter(({ score }) => score > LIKELY).sort((a, b) => middleOf(a) - middleOf(b))) {
     const verdicts = new Map<Move, boolean>();
-    const clashesWith = (other: Move): boolean => verdicts.get(other) ?? verdicts.set(other, clash(other, move)).get(other)!;
+    const clashesWith = (other: Move): boolean =>
+      verdicts.get(other) ?? verdicts.set(other, clash(other, move)).get(other)!;
     const longer = beam
       .filter((before) => !latest(before, CHECKED).some(clashesWith))
       .map((before) => ({ move, before, total: totalOf(before) + move.score - LIKELY }));

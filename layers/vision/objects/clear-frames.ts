@@ -19,14 +19,20 @@ export function bracketsOf(film: Film): Bracket[] {
   return film.footage.changes.flatMap((change) => {
     const whole = bracketOf(film, change, change.mask);
     // A change that takes in an arm may hold several events, and no one frame comes before them all.
-    const obscured = partOf(change.mask, (x, y) => film.clutterIn(whole.before, { left: x, top: y, right: x + 1, bottom: y + 1 }) > 0.3);
-    const parts = piecesOf(eroded(obscured, 3), MIN_OBJECT_AREA).map((core) => bracketOf(film, change, dilated(core, 3, film.whole)));
+    const obscured = partOf(
+      change.mask,
+      (x, y) => film.clutterIn(whole.before, { left: x, top: y, right: x + 1, bottom: y + 1 }) > 0.3,
+    );
+    const parts = piecesOf(eroded(obscured, 3), MIN_OBJECT_AREA).map((core) =>
+      bracketOf(film, change, dilated(core, 3, film.whole)),
+    );
     return [whole, ...parts.filter(({ before }) => before !== whole.before)];
   });
 }
 
 function bracketOf(film: Film, change: Change, mask: Mask): Bracket {
-  const othersAt = (frame: number): Mask[] => film.changesAt(frame).flatMap((other) => (other === change ? [] : other.mask));
+  const othersAt = (frame: number): Mask[] =>
+    film.changesAt(frame).flatMap((other) => (other === change ? [] : other.mask));
   const clearestUpTo = (seconds: number): number => {
     // The frame in which it settled still counts it as clutter, so the search starts beside it.
     const frames = framesBetween(change.frame, film.shifted(change.frame, seconds)).slice(1);
@@ -42,7 +48,12 @@ function bracketOf(film: Film, change: Change, mask: Mask): Bracket {
     };
     return best(frames, clearness) ?? change.frame;
   };
-  return { change: { ...change, mask }, before: clearestUpTo(-LOOK_BACK_SECONDS), after: clearestUpTo(LOOK_AHEAD_SECONDS) };
+  return {
+    change: { ...change, mask },
+    before: clearestUpTo(-LOOK_BACK_SECONDS),
+    after: clearestUpTo(LOOK_AHEAD_SECONDS),
+  };
 }
 
-const shareOfBox = (mask: Mask, box: Box): number => maskOf(shared(mask.box, box), (x, y) => has(mask, x, y)).area / areaOf(box);
+const shareOfBox = (mask: Mask, box: Box): number =>
+  maskOf(shared(mask.box, box), (x, y) => has(mask, x, y)).area / areaOf(box);

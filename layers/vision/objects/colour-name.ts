@@ -18,7 +18,8 @@ export function colourName(red: number, green: number, blue: number): string {
   const light = Math.max(red, green, blue);
   const chroma = light - Math.min(red, green, blue);
   if (chroma < 14 + 0.1 * light) return light < 70 ? 'black' : light < 175 ? 'grey' : 'white';
-  const sextant = light === red ? (green - blue) / chroma : light === green ? 2 + (blue - red) / chroma : 4 + (red - green) / chroma;
+  const sextant =
+    light === red ? (green - blue) / chroma : light === green ? 2 + (blue - red) / chroma : 4 + (red - green) / chroma;
   const hue = (sextant * 60 + 360) % 360;
   const name = HUES.find(([, end]) => hue < end)?.[0] ?? 'red';
   const pale = chroma < 0.45 * light;

@@ -24,7 +24,12 @@ const LOST_SECONDS = 1.5;
  * Tracks an object with SAM2 from the moment before it left, in a window that moves with it.
  * Yields it in each frame where it shows, until it has been lost for a while or the caller has seen enough.
  */
-export async function* follow(film: Film, segmenter: Segmenter, tracker: Tracker, left: Sighting): AsyncGenerator<Glimpse> {
+export async function* follow(
+  film: Film,
+  segmenter: Segmenter,
+  tracker: Tracker,
+  left: Sighting,
+): AsyncGenerator<Glimpse> {
   const size = longSideOf(left.mask.box);
   const side = Math.min(clamp(4 * size, 140, 270), film.canvas.width, film.canvas.height);
   const lookAt = (frame: number, centre: XY): Promise<Look> =>
@@ -36,7 +41,7 @@ export async function* follow(film: Film, segmenter: Segmenter, tracker: Tracker
   const end = film.shifted(left.firstNew, LONGEST_CARRY_SECONDS);
   let velocity: XY = [0, 0];
   let aim = last.centre;
-  for (let frame = left.lastOld; frame < end; ) {
+  for (let frame = left.lastOld; frame < end;) {
     // As many frames are skipped as leave it well inside the window.
     const pause = last.frame === frame ? clamp((0.15 * side) / Math.hypot(...velocity), 0.1, 0.3) : 0.2;
     const lost = last.frame !== frame;
@@ -51,7 +56,12 @@ export async function* follow(film: Film, segmenter: Segmenter, tracker: Tracker
     const look = await lookAt(frame, aim);
     const tracked = await track.next(look.encoded);
     const { mask } = look.segmentOf(tracked, tracked.score);
-    if (mask.area < Math.max(12, 0.05 * left.mask.area) || mask.area > 3 * Math.max(left.mask.area, last.mask.area)) continue;
+    if (
+      mask.area < Math.max(12, 0.05 * left.mask.area) ||
+      mask.area > 2.5 * Math.max(left.mask.area, last.mask.area) ||
+      mask.area > 7 * left.mask.area
+    )
+      continue;
     if (paletteLikeness(paletteOf(await film.picture(frame), mask), left.palette) < 0.4) continue;
     const centre = centreOf(mask);
     velocity = [(centre[0] - last.centre[0]) / seconds, (centre[1] - last.centre[1]) / seconds];

@@ -1,4 +1,15 @@
-import { clamp, gapBetween, grown, heightOf, longSideOf, middleOf, widthOf, windowAbout, type Size, type XY } from '../box.ts';
+import {
+  clamp,
+  gapBetween,
+  grown,
+  heightOf,
+  longSideOf,
+  middleOf,
+  widthOf,
+  windowAbout,
+  type Size,
+  type XY,
+} from '../box.ts';
 import type { Film } from '../footage/film.ts';
 import { has, maskOf, piecesOf, union, type Mask } from '../mask.ts';
 import type { Box } from '../picture.ts';
@@ -74,7 +85,10 @@ export class Look {
 
   private inside([x, y]: XY): XY {
     const { window, encoded } = this;
-    return [((x - window.left) * encoded.width) / widthOf(window), ((y - window.top) * encoded.height) / heightOf(window)];
+    return [
+      ((x - window.left) * encoded.width) / widthOf(window),
+      ((y - window.top) * encoded.height) / heightOf(window),
+    ];
   }
 
   private maskOf({ logits, width, height }: MaskLogits): Mask {
@@ -102,7 +116,8 @@ export class Look {
 function tidied(mask: Mask): Mask {
   const pieces = piecesOf(mask);
   const [main = mask] = pieces;
-  const belongs = ({ area, box }: Mask): boolean => area >= 0.25 * main.area && gapBetween(box, main.box) < 0.3 * longSideOf(main.box);
+  const belongs = ({ area, box }: Mask): boolean =>
+    area >= 0.25 * main.area && gapBetween(box, main.box) < 0.3 * longSideOf(main.box);
   return pieces.slice(1).filter(belongs).reduce(union, main);
 }
 

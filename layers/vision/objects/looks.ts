@@ -9,7 +9,7 @@ const KEPT = 12;
 /** Shares looks between questions about the same place, since encoding is most of SAM's cost. */
 export class Looks {
   private readonly film: Film;
-  private readonly segmenter: Segmenter;
+  readonly segmenter: Segmenter;
   private recent: Look[] = [];
 
   constructor(film: Film, segmenter: Segmenter) {
@@ -25,7 +25,9 @@ export class Looks {
     const look =
       this.recent.find(
         (known) =>
-          known.frame === frame && encloses(known.window, needed) && known.encoded.width / widthOf(known.window) > 0.6 * zoom,
+          known.frame === frame &&
+          encloses(known.window, needed) &&
+          known.encoded.width / widthOf(known.window) > 0.6 * zoom,
       ) ?? (await Look.at(this.film, this.segmenter, frame, window));
     this.recent = [look, ...this.recent.filter((known) => known !== look)].slice(0, KEPT);
     return look;

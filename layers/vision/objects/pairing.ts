@@ -37,7 +37,11 @@ export function weighed(film: Film, sightings: readonly Sighting[]): Sighting[] 
           shareIn(sighting.mask, other.mask) > 0.75,
       );
       const handled = attendance(film, sighting);
-      return { ...sighting, score: sighting.score * (overlaid ? 0.5 : 1) * handled, why: `${sighting.why} h${handled.toFixed(1)}${overlaid ? 'O' : ''}` };
+      return {
+        ...sighting,
+        score: sighting.score * (overlaid ? 0.5 : 1) * handled,
+        why: `${sighting.why} h${handled.toFixed(1)}${overlaid ? 'O' : ''}`,
+      };
     })
     .sort((a, b) => a.firstNew - b.firstNew);
 }
@@ -79,7 +83,12 @@ export function pairingsOf(film: Film, sightings: readonly Sighting[]): Pairing[
       const timing = (longEnough * (busy ? 0.7 : 1)) / (1 + (Math.max(0, seconds) / 12) ** 1.5);
       // What is covered in a stack seems to leave just where, and just when, what covers it arrives.
       const apart = adjoin(left, arrived) ? 0.7 : 1;
-      const score = Math.sqrt(left.score * arrived.score) * Math.min(left.score, arrived.score) ** 0.2 * resemblance(left, arrived) * timing * apart;
+      const score =
+        Math.sqrt(left.score * arrived.score) *
+        Math.min(left.score, arrived.score) ** 0.2 *
+        resemblance(left, arrived) *
+        timing *
+        apart;
       if (score > 0.15) pairings.push({ left, arrived, score });
     }
   }

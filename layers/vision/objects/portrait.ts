@@ -18,13 +18,20 @@ export async function portraitOf(film: Film, classifier: Classifier, stay: Stay)
   const [x, y] = middleOf(stay.mask.box);
   const half = (margin * longSideOf(stay.mask.box)) / 2;
   const square = { left: x - half, top: y - half, right: x + half, bottom: y + half };
-  const [probabilities] = await classifier.classify([await film.crop(stay.frame, square, { width: side, height: side })]);
+  const [probabilities] = await classifier.classify([
+    await film.crop(stay.frame, square, { width: side, height: side }),
+  ]);
   const { word, hollow } = labelObject(probabilities);
   const shown = await film.picture(stay.frame);
   const relief = reliefOf(shown, stay.mask);
   // The classifier takes plates for bowls and solid blocks for boxes, so the shading must agree with it.
   const named = word === 'box' ? 0 : ramp(hollow, 0.3, 0.6) * ramp(relief, 0.04, 0.1);
-  return { colour: mainColour(shown, stay.mask), label: word, hollow: Math.max(named, 0.7 * ramp(relief, 0.06, 0.16)), picture: await cutOut(film, stay) };
+  return {
+    colour: mainColour(shown, stay.mask),
+    label: word,
+    hollow: Math.max(named, 0.7 * ramp(relief, 0.06, 0.16)),
+    picture: await cutOut(film, stay),
+  };
 }
 
 /** How much the light varies over the far part of a thing. A flat top is evenly lit, and the inside of a container is not. */
@@ -36,7 +43,9 @@ function reliefOf({ width, data }: Picture, mask: Mask): number {
   });
   // A print has another tint, and shading does not.
   const usual = [0, 1, 2].map((channel) => median(far.map((at) => data[at + channel])));
-  const lights = far.filter((at) => tintGap(data, at, usual, 0) < 1).map((at) => data[at] + data[at + 1] + data[at + 2] + 15);
+  const lights = far
+    .filter((at) => tintGap(data, at, usual, 0) < 1)
+    .map((at) => data[at] + data[at + 1] + data[at + 2] + 15);
   return lights.length < 20 ? 0 : 1 - quantile(lights, 0.07) / quantile(lights, 0.93);
 }
 
@@ -46,10 +55,12 @@ async function cutOut(film: Film, { frame, mask }: Stay): Promise<Uint8Array> {
   const [width, height] = [Math.ceil(widthOf(box) * zoom), Math.ceil(heightOf(box) * zoom)];
   const { data } = await film.crop(frame, box, { width, height });
   const alpha = Uint8Array.from({ length: width * height }, (_, at) =>
-    has(mask, box.left + Math.floor((at % width) / zoom), box.top + Math.floor(Math.floor(at / width) / zoom)) ? 255 : 0,
+    has(mask, box.left + Math.floor((at % width) / zoom), box.top + Math.floor(Math.floor(at / width) / zoom))
+      ? 255
+      : 0,
   );
   return sharp(data, { raw: { width, height, channels: 3 } })
-    .joinChannel(alpha, { raw: { width, height, channels: 1 } })
+    .joinChannel(Buffer.from(alpha), { raw: { width, height, channels: 1 } })
     .webp({ quality: 85, effort: 2 })
     .toBuffer();
 }

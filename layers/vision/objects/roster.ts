@@ -1,4 +1,5 @@
-import { agreement, overlap, type Mask } from '../mask.ts';
+import { agreement, overlap, partOf, shareIn, type Mask } from '../mask.ts';
+import { heightOf } from '../box.ts';
 import { best } from '../numbers.ts';
 import { paletteLikeness, type Palette } from '../palette.ts';
 import { stayAt, type Stay } from './scene.ts';
@@ -12,18 +13,16 @@ export interface Entry {
   palette?: Palette;
 }
 
+/** In a stack, the top of what leaves is the top of the topmost. */
+const topOf = (mask: Mask): Mask => partOf(mask, (_, y) => y < mask.box.top + 0.3 * heightOf(mask.box));
+
 /** Gives things lasting ids. What leaves a place is the thing that was last put there, however many look like it. */
 export class Roster {
   readonly entries: Entry[] = [];
-  private readonly end: number;
-
-  constructor(end: number) {
-    this.end = end;
-  }
 
   /** A thing that has lain in one place from the start. */
   add(mask: Mask, frame: number): Entry {
-    const entry = { id: `o${this.entries.length + 1}`, stays: [{ mask, frame, from: 0, until: this.end }] };
+    const entry = { id: `o${this.entries.length + 1}`, stays: [{ mask, frame, from: 0, until: Infinity }] };
     this.entries.push(entry);
     return entry;
   }
@@ -34,7 +33,9 @@ export class Roster {
       const stay = entry.stays[entry.stays.length - 1];
       const here = overlap(stay.mask, left.mask) > 0.4 * Math.min(stay.mask.area, left.mask.area);
       const alike = entry.palette ? paletteLikeness(entry.palette, left.palette) : 0;
-      return here && alike > 0.55 && stay.until === this.end ? [{ entry, fit: agreement(stay.mask, left.mask) + alike }] : [];
+      return here && alike > 0.55 && stay.until === Infinity
+        ? [{ entry, fit: agreement(stay.mask, left.mask) + alike + shareIn(topOf(left.mask), stay.mask) }]
+        : [];
     });
     const entry = best(matches, ({ fit }) => fit)?.entry ?? this.add(left.mask, left.frame);
     const stay = entry.stays[entry.stays.length - 1];
@@ -43,14 +44,14 @@ export class Roster {
   }
 
   putDown(entry: Entry, { mask, frame, palette }: Sighting, time: number, hidden?: boolean): Stay {
-    const stay = { mask, frame, from: time, until: this.end, hidden };
+    const stay = { mask, frame, from: time, until: Infinity, hidden };
     entry.stays.push(stay);
     entry.palette = palette;
     return stay;
   }
 
   /** The masks of the things that lie at rest at a time. */
-  masksAt(time: number, except?: Entry): Mask[] {
-    return this.entries.flatMap((entry) => (entry === except ? [] : (stayAt(entry, time)?.mask ?? [])));
+  masksAt(time: number, except?: string): Mask[] {
+    return this.entries.flatMap((entry) => (entry.id === except ? [] : (stayAt(entry, time)?.mask ?? [])));
   }
 }

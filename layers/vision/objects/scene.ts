@@ -12,6 +12,8 @@ export interface Stay {
   readonly hidden?: boolean;
 }
 
+const MOMENT_SECONDS = 0.15;
+
 export interface Thing {
   readonly id: string;
   /** In order of time. */
@@ -27,12 +29,16 @@ export interface Thing {
 export interface Waypoint {
   readonly time: number;
   readonly point: XY;
+  /** Present where tracking showed it. */
+  readonly mask?: Mask;
 }
 
 /** A thing taken from one stay to its next. */
 export interface Carry {
   readonly thing: string;
   readonly from: Stay;
+  /** A frame that shows it just before it was picked up. */
+  readonly frameBefore: number;
   /** Absent if it was never put down in view. */
   readonly to: Stay | undefined;
   /** Its way, as far as tracking or the hand showed it. */
@@ -40,7 +46,7 @@ export interface Carry {
   /** From 0 to 1: how surely what arrived is what left. */
   readonly certainty: number;
   readonly tracked: boolean;
-  /** It was still in the hand when the video ended. */
+  /** The hand was never seen to let go of it. */
   readonly held: boolean;
 }
 
@@ -62,3 +68,16 @@ export interface Scene {
 
 export const stayAt = (thing: Pick<Thing, 'stays'>, time: number): Stay | undefined =>
   thing.stays.find(({ from, until }) => from <= time && time <= until);
+
+/** Where a thing shows at a time: at rest, or on its way if it was tracked in that very frame. */
+export function maskAt({ things, carries }: Scene, id: string, time: number): Mask | undefined {
+  const thing = things.find((candidate) => candidate.id === id);
+  const stay = thing && stayAt(thing, time);
+  if (stay) return stay.hidden ? undefined : stay.mask;
+  const carry = carries.findLast(({ thing, from }) => thing === id && from.until < time);
+  const tracked = carry?.path.find((waypoint) => waypoint.time === time)?.mask;
+  if (!carry || tracked) return tracked;
+  // A valley of hand speed lies within a moment of the pick or the place, when the thing has barely left or come.
+  if (time - carry.from.until < MOMENT_SECONDS) return carry.from.mask;
+  return carry.to && !carry.to.hidden && carry.to.from - time < MOMENT_SECONDS ? carry.to.mask : undefined;
+}

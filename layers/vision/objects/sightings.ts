@@ -1,9 +1,21 @@
 import { grown } from '../box.ts';
-import { differs, differsByShade, shiftedShare } from '../difference.ts';
+import { differs, differsByShade, isShadeOf, shiftedShare } from '../difference.ts';
 import { newEdges, newOutline } from '../edges.ts';
 import type { Film } from '../footage/film.ts';
 import { MIN_OBJECT_AREA } from '../footage/rest-watcher.ts';
-import { deepestIn, dilated, has, overlap, partOf, ringOf, shareIn, shareOf, type Mask } from '../mask.ts';
+import {
+  deepestIn,
+  dilated,
+  eroded,
+  piecesOf,
+  has,
+  overlap,
+  partOf,
+  ringOf,
+  shareIn,
+  shareOf,
+  type Mask,
+} from '../mask.ts';
 import { best, ramp } from '../numbers.ts';
 import { colouredLike, paletteLikeness, paletteOf, type Palette } from '../palette.ts';
 import type { Picture } from '../picture.ts';
@@ -45,7 +57,11 @@ const MIN_SCORE = 0.1;
 const SEARCHED_SECONDS = 10;
 
 /** Looks at each change of the resting scene for what left and what arrived. */
-export async function findSightings(eyes: Eyes, brackets: readonly Bracket[], onProgress: (share: number) => void): Promise<Sighting[]> {
+export async function findSightings(
+  eyes: Eyes,
+  brackets: readonly Bracket[],
+  onProgress: (share: number) => void,
+): Promise<Sighting[]> {
   const sightings: Sighting[] = [];
   for (const bracket of brackets) {
     const [before, after] = [await Side.of(eyes, bracket, 'left'), await Side.of(eyes, bracket, 'arrived')];
@@ -65,10 +81,19 @@ export async function findCounterparts(eyes: Eyes, brackets: readonly Bracket[],
   const [kind, from, until] =
     known.kind === 'left'
       ? (['arrived', known.lastOld, film.shifted(known.firstNew, SEARCHED_SECONDS)] as const)
-      : (['left', film.shifted(known.lastOld, -SEARCHED_SECONDS), film.shifted(known.firstNew, SEARCHED_SECONDS)] as const);
+      : ([
+          'left',
+          film.shifted(known.lastOld, -SEARCHED_SECONDS),
+          film.shifted(known.firstNew, SEARCHED_SECONDS),
+        ] as const);
   const found: Sighting[] = [];
   for (const bracket of brackets) {
-    if (bracket.change.frame < from || bracket.change.frame > until || bracket.before >= known.firstNew && kind === 'left') continue;
+    if (
+      bracket.change.frame < from ||
+      bracket.change.frame > until ||
+      (bracket.before >= known.firstNew && kind === 'left')
+    )
+      continue;
     const sighting = await (await Side.of(eyes, bracket, kind)).seek(known);
     if (sighting && sighting.score >= MIN_SCORE) addOnce(found, sighting);
   }
@@ -110,7 +135,10 @@ class Side {
   }
 
   static async of(eyes: Eyes, bracket: Bracket, kind: Sighting['kind']): Promise<Side> {
-    return new Side(eyes, bracket, kind, [await eyes.film.picture(bracket.before), await eyes.film.picture(bracket.after)]);
+    return new Side(eyes, bracket, kind, [
+      await eyes.film.picture(bracket.before),
+      await eyes.film.picture(bracket.after),
+    ]);
   }
 
   /** The things seen to arrive earlier that this change takes away. Their masks are known, so SAM is not needed. */
@@ -119,10 +147,19 @@ class Side {
     const found: Sighting[] = [];
     for (const known of earlier) {
       const { kind, score, mask, frame, firstNew } = known;
-      if (kind !== 'arrived' || score < 0.5 || firstNew > this.frame || shareIn(mask, this.bracket.change.mask) < 0.4) continue;
+      if (kind !== 'arrived' || score < 0.5 || firstNew > this.frame || shareIn(mask, this.bracket.change.mask) < 0.4)
+        continue;
       if (this.changedShare(mask) < 0.75 || (await unchangedShare(film, mask, frame, this.frame)) < 0.7) continue;
       const dates = await dateChange(film, mask, this.frame, this.emptyFrame);
-      found.push({ ...known, ...dates, kind: 'left', frame: this.frame, emptyFrame: this.emptyFrame, score: 0.9 * score, why: 'known' });
+      found.push({
+        ...known,
+        ...dates,
+        kind: 'left',
+        frame: this.frame,
+        emptyFrame: this.emptyFrame,
+        score: 0.9 * score,
+        why: 'known',
+      });
     }
     return found;
   }
@@ -142,11 +179,36 @@ class Side {
       const spot = deepestSpot(unshaded(shown, surface, unexplained)) ?? deepestSpot(unexplained);
       if (!spot) break;
       const look = await looks.at(this.frame, edges.box, 0.7);
-      const prompts = { points: [spot.point], hints: [spot.piece.box] };
+      const prompts = {
+        points: [spot.point],
+        hints: [spot.piece.box],
+        partOf: (segment: Segment) => this.changedPart(segment),
+      };
       const { choice, readings } = await wholeAt(look, shown, surface, prompts, (segment) => this.novelty(segment));
-      if (process.env.DEBUGS) console.error(this.kind, film.timeOf(this.frame).toFixed(1), film.timeOf(this.emptyFrame).toFixed(1), spot.point.map(Math.round), readings.map((r) => `${r.mask.area}:q${r.quality.toFixed(2)}f${r.fit.toFixed(2)}c${this.changedShare(r.mask).toFixed(1)}${r.cutOff ? 'C' : ''}${r === choice ? '*' : ''}`).join(' '));
-      const spent = choice && choice.fit > 0.3 ? [choice] : readings.filter(({ quality, mask }) => quality > 0.75 && this.changedShare(mask) < 0.2 !== this.isHand(mask));
-      unexplained = withoutSpot(unexplained, spot, spent.map(({ mask }) => mask));
+      if (process.env.DEBUGS)
+        console.error(
+          this.kind,
+          film.timeOf(this.frame).toFixed(1),
+          film.timeOf(this.emptyFrame).toFixed(1),
+          spot.point.map(Math.round),
+          readings
+            .map(
+              (r) =>
+                `${r.mask.area}:q${r.quality.toFixed(2)}f${r.fit.toFixed(2)}c${this.changedShare(r.mask).toFixed(1)}${r.cutOff ? 'C' : ''}${r === choice ? '*' : ''}`,
+            )
+            .join(' '),
+        );
+      const spent =
+        choice && choice.fit > 0.3
+          ? [choice]
+          : readings.filter(
+              ({ quality, mask }) => quality > 0.75 && this.changedShare(mask) < 0.2 !== this.isHand(mask),
+            );
+      unexplained = withoutSpot(
+        unexplained,
+        spot,
+        spent.map(({ mask }) => mask),
+      );
       if (choice) found.push(await this.sightingOf(choice, readings));
     }
     return found;
@@ -165,9 +227,23 @@ class Side {
       return fit && fit * ramp(paletteLikeness(palette, paletteOf(shown, segment.mask)), 0.6, 0.9);
     };
     const look = await looks.at(this.frame, spot.piece.box, 0.7);
-    const prompts = { points: [spot.point], hints: [grown(spot.piece.box, 1)] };
+    const prompts = {
+      points: [spot.point],
+      hints: [grown(spot.piece.box, 1)],
+      partOf: (segment: Segment) => this.changedPart(segment),
+    };
     const { choice, readings } = await wholeAt(look, shown, surfaceAbout(other, spot.piece.box), prompts, fitOf);
     return choice && this.sightingOf(choice, readings);
+  }
+
+  /** SAM takes a stack of one colour for one thing. What came or went is the part of it that changed. */
+  private changedPart({ mask, quality, cutOff }: Segment): Mask | undefined {
+    const { shown, other } = this;
+    if (quality < 0.7 || cutOff || this.eyes.body.reachesEdge(mask)) return undefined;
+    const changed = partOf(mask, (x, y) => differs(shown, other, x, y, 2));
+    if (changed.area < 0.15 * mask.area || changed.area > 0.7 * mask.area) return undefined;
+    const [core] = piecesOf(eroded(changed, 2));
+    return core && dilated(core, 2, mask.box);
   }
 
   private changedShare(mask: Mask): number {
@@ -182,24 +258,35 @@ class Side {
   private novelty({ mask, quality, cutOff }: Segment): number {
     if (cutOff || mask.area < MIN_OBJECT_AREA) return 0;
     const changed = ramp(this.changedShare(mask), 0.45, 0.85);
-    const fit = changed && changed * ramp(newOutline(this.shown, this.other, mask), 0.3, 0.75) * ramp(quality, 0.15, 0.7);
+    const fit =
+      changed && changed * ramp(newOutline(this.shown, this.other, mask), 0.3, 0.75) * ramp(quality, 0.15, 0.7);
     return fit < MIN_SCORE || this.isHand(mask) ? 0 : fit;
   }
 
   private async sightingOf(choice: Whole, readings: readonly Whole[]): Promise<Sighting> {
-    const { mask, fit, shade } = choice;
+    const { mask, fit } = choice;
     const { kind, frame, emptyFrame, shown, other } = this;
     const { film, body } = this.eyes;
     const palette = paletteOf(shown, mask);
-    const larger = readings.filter((whole) => whole.quality > 0.6 && whole.mask.area > 1.5 * mask.area && shareIn(mask, whole.mask) > 0.8);
-    const isLimb = ({ mask, cutOff }: Whole): boolean => this.isHand(mask) || ((cutOff || body.reachesEdge(mask)) && this.changedShare(mask) > 0.5);
-    const isItsWhole = (whole: Whole): boolean => whole.quality > 0.8 && !whole.cutOff && paletteLikeness(palette, paletteOf(shown, whole.mask)) > 0.8;
+    const dimmed = shareOf(mask, (x, y) =>
+      isShadeOf(shown.data, (y * shown.width + x) * 3, other.data, (y * shown.width + x) * 3),
+    );
+    const shade = Math.max(choice.shade, dimmed);
+    const relit = shareOf(mask, (x, y) => differsByShade(shown, other, x, y));
+    const larger = readings.filter(
+      (whole) => whole.quality > 0.6 && whole.mask.area > 1.5 * mask.area && shareIn(mask, whole.mask) > 0.8,
+    );
+    const isLimb = ({ mask, cutOff }: Whole): boolean =>
+      this.isHand(mask) || ((cutOff || body.reachesEdge(mask)) && this.changedShare(mask) > 0.5);
+    const isItsWhole = (whole: Whole): boolean =>
+      whole.quality > 0.8 && !whole.cutOff && paletteLikeness(palette, paletteOf(shown, whole.mask)) > 0.8;
     const ring = ringOf(mask, 3, 7, film.whole);
     const changedRing = partOf(ring, (x, y) => differs(shown, other, x, y) && !differsByShade(shown, other, x, y));
     const joined = body.reachesEdge(mask) || changedRing.area * body.skinIn(shown, changedRing) > 0.12 * ring.area;
     const doubts = {
       limb: larger.some(isLimb) ? 0.6 : 0,
-      part: larger.some(isItsWhole) ? 0.25 : 0,
+      // The face of a block that its twin covers or uncovers changes in brightness alone.
+      face: larger.some(isItsWhole) ? 0.1 + 0.6 * ramp(relit, 0.5, 0.8) : 0,
       hand: body.handIn(frame, shown, mask),
       arm: joined ? 0.7 * ramp(body.skinIn(shown, mask), 0.5, 0.8) : 0,
       edge: body.reachesEdge(mask) ? 0.3 : 0,
@@ -207,12 +294,17 @@ class Side {
       crowded: 0.5 * ramp(changedRing.area / ring.area, 0.25, 0.7),
       // A thing that was only nudged, or seen from a little aside by a hand-held camera, is still there.
       slipped: ramp(shiftedShare(shown, other, dilated(mask, 2, film.whole), 7), 0.7, 0.9),
-      shadow: (isShadow(shown, choice) ? 0.55 : 0.3) * ramp(shade, 0.7, 0.9),
+      shadow: (isShadow(shown, { ...choice, shade }) ? 0.55 : 0.3) * ramp(shade, 0.7, 0.9),
       thin: 0.6 * ramp(deepestIn(mask).depth, 6, 2),
     };
     const score = Object.values(doubts).reduce((left, doubt) => left * (1 - doubt), fit);
     const dates = score < MIN_SCORE ? { lastOld: 0, firstNew: 0 } : await dateChange(film, mask, frame, emptyFrame);
-    const why = `f${fit.toFixed(2)} ${this.bracket.change.alone ? 'A' : ''} ` + Object.entries(doubts).filter(([, v]) => v > 0.05).map(([k, v]) => k.slice(0, 2) + v.toFixed(1).slice(1)).join(' ');
+    const why =
+      `f${fit.toFixed(2)} ${this.bracket.change.alone ? 'A' : ''} ` +
+      Object.entries(doubts)
+        .filter(([, v]) => v > 0.05)
+        .map(([k, v]) => k.slice(0, 2) + v.toFixed(1).slice(1))
+        .join(' ');
     return { kind, frame, emptyFrame, mask, palette, score, shade, alone: this.bracket.change.alone, ...dates, why };
   }
 }

@@ -51,7 +51,9 @@ export function convexityOf(mask: Mask): number {
       hull.push([x, y]);
     }
     const ends = (hull[0][0] + hull[hull.length - 1][0]) / 2;
-    return hull.slice(1).reduce((area, [x, y], index) => area + ((x + hull[index][0]) / 2) * (y - hull[index][1]), ends);
+    return hull
+      .slice(1)
+      .reduce((area, [x, y], index) => area + ((x + hull[index][0]) / 2) * (y - hull[index][1]), ends);
   };
   const stride = right - left;
   const row = (y: number): Uint8Array => mask.data.subarray((y - top) * stride, (y - top + 1) * stride);
@@ -68,7 +70,7 @@ export async function wholeAt(
   look: Look,
   picture: Picture,
   surface: readonly number[],
-  prompts: { points: readonly XY[]; hints: readonly Box[] },
+  prompts: { points: readonly XY[]; hints: readonly Box[]; partOf?: (segment: Segment) => Mask | undefined },
   fitOf: (segment: Segment) => number,
 ): Promise<{ choice: Whole | undefined; readings: Whole[] }> {
   const readings: Whole[] = [];
@@ -79,7 +81,11 @@ export async function wholeAt(
     const shade = 1 - solid.area / segment.mask.area;
     readings.push({ ...segment, fit, shade, worth: fit * wholeness(picture, surface, segment, solid) });
   };
-  const leader = (): Whole | undefined => best(readings.filter(({ fit }) => fit > 0), ({ worth }) => worth);
+  const leader = (): Whole | undefined =>
+    best(
+      readings.filter(({ fit }) => fit > 0),
+      ({ worth }) => worth,
+    );
 
   const drawn: Mask[] = [];
   for (const point of prompts.points) {
@@ -99,6 +105,10 @@ export async function wholeAt(
     weigh({ ...segment, quality: trust * segment.quality });
   };
   for (const box of prompts.hints) await tryBox(box, 0.8);
+  for (const reading of [...readings]) {
+    const mask = prompts.partOf?.(reading);
+    if (mask) weigh({ ...reading, mask, quality: 0.85 * reading.quality });
+  }
   const shaded = leader();
   const [solid] = shaded && shaded.shade > 0.07 ? piecesOf(eroded(unshaded(picture, surface, shaded.mask), 1)) : [];
   if (solid) await tryBox(grown(solid.box, 1), shaded!.quality);

@@ -45,7 +45,12 @@ function halved(large: Grey): Grey {
 }
 
 /** The square about a point, less its mean. Edge pixels repeat beyond the picture. */
-function sample({ width, height, data }: Grey, x: number, y: number, into = new Float32Array(SIDE * SIDE)): Float32Array {
+function sample(
+  { width, height, data }: Grey,
+  x: number,
+  y: number,
+  into = new Float32Array(SIDE * SIDE),
+): Float32Array {
   const [left, top] = [Math.floor(x - 0.5), Math.floor(y - 0.5)];
   const [fx, fy] = [x - 0.5 - left, y - 0.5 - top];
   let total = 0;

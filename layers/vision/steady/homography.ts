@@ -42,7 +42,9 @@ function adjustedTo(h: Homography, a: Match, b: Match): Homography {
 
 /** Weighted least squares. It is held near `h`, since a few matches in one corner leave most of the picture free. */
 function refined(h: Homography, matches: readonly Match[], reach: number, span: number): Homography {
-  const stiffness = [span ** 2, span ** 2, 0.01, span ** 2, span ** 2, 0.01, span ** 4, span ** 4].map((k) => k * 0.002);
+  const stiffness = [span ** 2, span ** 2, 0.01, span ** 2, span ** 2, 0.01, span ** 4, span ** 4].map(
+    (k) => k * 0.002,
+  );
   const normal = stiffness.map((k, row) => stiffness.map((_, column) => (row === column ? k : 0)));
   const target = stiffness.map((k, row) => k * h[row]);
   const add = (terms: number[], value: number, weight: number): void =>
@@ -64,7 +66,9 @@ export function fitHomography(matches: readonly Match[], guess: Homography, span
   const pairs = [0.5, 0.31].flatMap((apart) =>
     matches.map((match, index) => [match, matches[(index + Math.ceil(apart * matches.length)) % matches.length]]),
   );
-  const proposals = pairs.filter(([a, b]) => distance(a.from, b.from) > span / 20).map(([a, b]) => adjustedTo(guess, a, b));
+  const proposals = pairs
+    .filter(([a, b]) => distance(a.from, b.from) > span / 20)
+    .map(([a, b]) => adjustedTo(guess, a, b));
   const support = (h: Homography): number => sum(matches.map((match) => match.weight * fitOf(h, match, 2)));
   const start = best([guess, ...proposals], support) ?? guess;
   return [3, 2, 1.5].reduce((h, reach) => refined(h, matches, reach, span), start);

@@ -67,7 +67,12 @@ export class Steadier {
     const back = inverted(last);
     const moved = (point: XY): XY => project(this.view, project(back, point));
     const { width, height } = pyramid[0];
-    const corners: XY[] = [[0, 0], [width, 0], [0, height], [width, height]];
+    const corners: XY[] = [
+      [0, 0],
+      [width, 0],
+      [0, height],
+      [width, height],
+    ];
     if (!this.previous || corners.every((corner) => distance(corner, moved(corner)) < 2)) return false;
     return edgesKept(this.previous, pyramid, (point) => point) > 1.1 * edgesKept(this.previous, pyramid, moved);
   }
@@ -102,7 +107,8 @@ export class Steadier {
         if (taken.has(cellOf([left, top]))) continue;
         const cell: Box = { left, top, right: left + CELL, bottom: top + CELL };
         const point = strongestCorner(pyramid, cell);
-        if (point) this.landmarks.push({ corner: cornerAt(pyramid, point), at: project(back, point), agreed: 0, missed: 0 });
+        if (point)
+          this.landmarks.push({ corner: cornerAt(pyramid, point), at: project(back, point), agreed: 0, missed: 0 });
       }
     }
   }

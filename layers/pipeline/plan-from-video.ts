@@ -1,0 +1,41 @@
+import { ModelStore } from '../../models/load.ts';
+import type { Plan } from '../plan/plan.ts';
+import { ScratchFrames } from '../vision/footage/frame-store.ts';
+import type { Tracking } from '../vision/objects/moves.ts';
+import { OutFolder } from './out-folder.ts';
+import { STAGE_NAMES, STAGES, type Job, type Results, type StageName } from './stages.ts';
+
+export interface Progress {
+  readonly stage: StageName;
+  /** From 0, as the stage begins, to 1. */
+  readonly share: number;
+}
+
+export interface PlanOptions {
+  /** A folder for `plan.json`, `storyboard.jpg` and `keyframes/`. Without one, nothing is written. */
+  readonly out?: string;
+  /** `doubtful` by default. */
+  readonly tracking?: Tracking;
+  /** Share one between calls, and the models load only once. */
+  readonly models?: ModelStore;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+/** Runs every stage in this process. Throws an `InputError` for a video that cannot be read whole. */
+export async function planFromVideo(videoPath: string, options: PlanOptions = {}): Promise<Plan> {
+  const { tracking = 'doubtful', models = new ModelStore(), onProgress } = options;
+  const out = options.out === undefined ? undefined : await OutFolder.open(options.out);
+  const frames = await ScratchFrames.create();
+  const job: Job = { videoPath, tracking, models, frames, save: out && ((file, bytes) => out.save(file, bytes)) };
+  let results = {} as Results;
+  try {
+    for (const stage of STAGE_NAMES) {
+      onProgress?.({ stage, share: 0 });
+      results = { ...results, [stage]: await STAGES[stage](job, results, (share) => onProgress?.({ stage, share })) };
+    }
+  } finally {
+    await frames.close();
+  }
+  await out?.removeStaleKeyframes();
+  return results.interpret;
+}

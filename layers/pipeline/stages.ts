@@ -1,0 +1,88 @@
+import { basename } from 'node:path';
+import { sha256Of } from '../../models/download.ts';
+import type { ModelStore } from '../../models/load.ts';
+import { interpret } from '../interpret/interpret.ts';
+import type { Plan, VideoSource } from '../plan/plan.ts';
+import { drawPrompts, type VisualPrompt } from '../vision/draw/prompts.ts';
+import { drawStoryboard } from '../vision/draw/storyboard.ts';
+import { Film } from '../vision/footage/film.ts';
+import type { FrameStore } from '../vision/footage/frame-store.ts';
+import { watch } from '../vision/footage/watch.ts';
+import { keyframesOf, type Keyframes } from '../vision/keyframes.ts';
+import { findObjects } from '../vision/objects/find-objects.ts';
+import type { Tracking } from '../vision/objects/moves.ts';
+import type { Scene } from '../vision/objects/scene.ts';
+import { openVideo } from '../vision/video/read-video.ts';
+
+/** What every stage works with. */
+export interface Job {
+  readonly videoPath: string;
+  readonly tracking: Tracking;
+  readonly models: ModelStore;
+  readonly frames: FrameStore;
+  /** Keeps a file for the user, by its path within the job's folder. Without it nothing is drawn. */
+  readonly save?: (file: string, bytes: Uint8Array) => Promise<void>;
+}
+
+/** Each stage's result. All are plain data, so that stages can run in separate processes. */
+export interface Results {
+  readonly keyframes: Keyframes & { readonly source: VideoSource };
+  readonly objects: Scene;
+  readonly prompts: readonly VisualPrompt[];
+  readonly interpret: Plan;
+  readonly store: readonly string[];
+}
+
+export type StageName = keyof Results;
+
+/** A stage reads the results of the stages before it, and no others. */
+type Stage<Name extends StageName> = (
+  job: Job,
+  earlier: Results,
+  onProgress: (share: number) => void,
+) => Promise<Results[Name]>;
+
+/** Quick hands need ten frames a second, and small objects need this many pixels. */
+const SAMPLING = { fps: 10, longSide: 960 };
+
+const json = (value: unknown): Uint8Array => Buffer.from(`${JSON.stringify(value, null, 2)}\n`);
+
+/** The stages, in the order that they run. */
+export const STAGES: { readonly [Name in StageName]: Stage<Name> } = {
+  async keyframes({ videoPath, frames, models }, _, onProgress) {
+    const video = await openVideo(videoPath);
+    const onTime = (time: number): void => onProgress(video.seconds ? Math.min(1, time / video.seconds) : 0);
+    const footage = await watch(video.frames(SAMPLING), frames, models, onTime);
+    const { width, height, seconds = 0 } = video;
+    const source = {
+      name: basename(videoPath),
+      sha256: await sha256Of(videoPath),
+      seconds: Number(seconds.toFixed(3)),
+      width,
+      height,
+    };
+    return { ...keyframesOf(footage), source: { kind: 'video', ...source } };
+  },
+
+  objects: ({ frames, models, tracking }, { keyframes }, onProgress) =>
+    findObjects(new Film(keyframes.footage, frames), keyframes.hands, models, { tracking, onProgress }),
+
+  prompts: async ({ frames, save }, { keyframes, objects }) =>
+    save ? drawPrompts(new Film(keyframes.footage, frames), objects, keyframes.keyframes, save) : [],
+
+  interpret: (_, { keyframes, objects }) => Promise.resolve(interpret(objects, keyframes, keyframes.source)),
+
+  async store({ frames, save }, { keyframes, objects, prompts, interpret: plan }) {
+    if (!save) return [];
+    // The plan comes last, so that where there is one, the rest is there too.
+    const files = {
+      'storyboard.jpg': await drawStoryboard(new Film(keyframes.footage, frames), objects, keyframes.hands, plan),
+      'keyframes/index.json': json({ format: 1, keyframes: prompts }),
+      'plan.json': json(plan),
+    };
+    for (const [file, bytes] of Object.entries(files)) await save(file, bytes);
+    return Object.keys(files);
+  },
+};
+
+export const STAGE_NAMES = Object.keys(STAGES) as StageName[];

@@ -1,0 +1,124 @@
+import sharp, { type OverlayOptions } from 'sharp';
+import { describeStep } from '../../plan/describe.ts';
+import type { Plan } from '../../plan/plan.ts';
+import { clamp, type Size } from '../box.ts';
+import type { Film } from '../footage/film.ts';
+import type { HandCurve } from '../keyframes.ts';
+import { maskAt, type Scene } from '../objects/scene.ts';
+import { marked } from './prompts.ts';
+import { svgOf, text } from './svg.ts';
+
+/** A caption over two pictures. */
+interface Panel {
+  readonly caption: string;
+  readonly ids: readonly string[];
+  readonly frames: readonly number[];
+}
+
+const MARGIN = 16;
+const GAP = 4;
+const CAPTION = 30;
+const CHART = 150;
+const MOST_WIDTH = 2600;
+const [INK, FAINT, CURVE, BAND] = ['#1c2128', '#6b7280', '#2563eb', '#fde68a'];
+
+/** One picture of the whole plan: the speed of the hands, then the scene before and after each step. */
+export async function drawStoryboard(
+  film: Film,
+  scene: Scene,
+  hands: readonly HandCurve[],
+  plan: Plan,
+): Promise<Buffer> {
+  const panels = panelsOf(film, scene, plan);
+  // A long plan gets more columns of smaller pictures, so the sheet stays a size that viewers open.
+  const columns = Math.ceil(Math.sqrt(panels.length / 5));
+  const zoom = Math.min(1, MOST_WIDTH / (2 * columns * film.canvas.width));
+  const tile = { width: Math.round(film.canvas.width * zoom), height: Math.round(film.canvas.height * zoom) };
+  const cell = { width: 2 * tile.width + GAP + MARGIN, height: CAPTION + tile.height + MARGIN };
+  const sheet = {
+    width: MARGIN + columns * cell.width,
+    height: CHART + Math.ceil(panels.length / columns) * cell.height,
+  };
+
+  const shapes = speedChart(film, hands, plan, { width: sheet.width, height: CHART });
+  const tiles: OverlayOptions[] = [];
+  for (const [index, { caption, ids, frames }] of panels.entries()) {
+    const [left, top] = [MARGIN + (index % columns) * cell.width, CHART + Math.floor(index / columns) * cell.height];
+    shapes.push(
+      text(caption, [left, top + CAPTION - 9], clamp((1.8 * (cell.width - MARGIN)) / caption.length, 5, 17), INK),
+    );
+    for (const [side, frame] of frames.entries()) {
+      const marks = ids.flatMap((id) => {
+        const mask = maskAt(scene, id, film.timeOf(frame));
+        return mask ? [{ id, mask }] : [];
+      });
+      const input = await (await marked(film, scene, frame, marks, tile)).jpeg({ quality: 95 }).toBuffer();
+      tiles.push({ input, left: left + side * (tile.width + GAP), top: top + CAPTION });
+    }
+  }
+  return sharp({ create: { ...sheet, channels: 3, background: 'white' } })
+    .composite([{ input: svgOf(sheet, shapes), unlimited: true }, ...tiles])
+    .jpeg({ quality: 90, chromaSubsampling: '4:4:4' })
+    .toBuffer();
+}
+
+function panelsOf(film: Film, scene: Scene, plan: Plan): Panel[] {
+  if (plan.steps.length === 0) {
+    return [
+      {
+        caption: 'No steps: the first frame and the last',
+        ids: scene.things.map(({ id }) => id),
+        frames: [0, film.lastFrame],
+      },
+    ];
+  }
+  return plan.steps.map((step, index) => {
+    const carries = scene.carries.filter(({ thing }) => thing === step.pick);
+    const first = carries.find(({ from }) => from.until >= step.pickedAt - 0.01);
+    const last = carries.findLast(({ to }) => to && to.from <= step.placedAt + 0.01);
+    return {
+      caption: `${index + 1}. ${describeStep(plan, step)}`,
+      ids: [...new Set([step.reference, step.pick])],
+      // The clearest frames may show other steps done or undone.
+      frames: [
+        clamp(
+          first?.frameBefore ?? 0,
+          film.frameAt(index ? (plan.steps[index - 1].placedAt + step.pickedAt) / 2 : 0),
+          film.frameAt(step.pickedAt),
+        ),
+        clamp(
+          last?.to?.frame ?? 0,
+          film.frameAt(step.placedAt + 0.3),
+          film.frameAt(plan.steps.at(index + 1)?.pickedAt ?? Infinity),
+        ),
+      ],
+    };
+  });
+}
+
+function speedChart(film: Film, hands: readonly HandCurve[], plan: Plan, { width, height }: Size): string[] {
+  const [top, bottom] = [34, height - 28];
+  const seconds = Math.max(0.1, film.timeOf(film.lastFrame));
+  const fastest = hands.flatMap(({ curve }) => curve).reduce((most, { speed }) => Math.max(most, speed), 0.1);
+  const xOf = (time: number): number => MARGIN + ((width - 2 * MARGIN) * time) / seconds;
+  const yOf = (speed: number): number => bottom - ((bottom - top) * speed) / fastest;
+  const tick = [1, 2, 5, 10, 30, 60, 120, 300].find((step) => xOf(step) - MARGIN > 60) ?? 600;
+  const ticks = Array.from({ length: Math.ceil((0.97 * seconds) / tick) }, (_, index) => index * tick);
+  const title =
+    hands.length > 0
+      ? 'Hand speed. Dots are its valleys, and bands are the steps.'
+      : 'No hand was detected. Bands are the steps.';
+  return [
+    text(title, [MARGIN, 22], 13, FAINT),
+    ...plan.steps.flatMap(({ pickedAt, placedAt }, index) => [
+      `<rect x="${xOf(pickedAt)}" y="${top}" width="${xOf(placedAt) - xOf(pickedAt)}" height="${bottom - top}" fill="${BAND}"/>`,
+      xOf(placedAt) - xOf(pickedAt) > 16 ? text(String(index + 1), [xOf(pickedAt) + 3, top + 14], 12, INK) : '',
+    ]),
+    `<path d="M${MARGIN} ${bottom}H${width - MARGIN}" stroke="${FAINT}"/>`,
+    ...ticks.map((time) => text(`${time} s`, [xOf(time), bottom + 16], 11, FAINT)),
+    ...hands.flatMap(({ curve, valleys }) => [
+      `<polyline fill="none" stroke="${CURVE}" stroke-width="1.5" points="${curve.map(({ time, speed }) => `${xOf(time).toFixed(1)},${yOf(speed).toFixed(1)}`).join(' ')}"/>`,
+      ...valleys.map(({ time, speed }) => `<circle cx="${xOf(time)}" cy="${yOf(speed)}" r="3" fill="${CURVE}"/>`),
+    ]),
+  ];
+}

@@ -1,0 +1,73 @@
+import { distance, gapBetween, longSideOf } from '../box.ts';
+import { framesBetween, type Film } from '../footage/film.ts';
+import { boxAround, fingertipsOf, handSize } from '../hands/hand.ts';
+import type { SpeedSample } from '../hands/speed.ts';
+import type { HandCurve } from '../keyframes.ts';
+import { centreOf } from '../mask.ts';
+import { best } from '../numbers.ts';
+import type { Move } from './choose.ts';
+import type { Roster } from './roster.ts';
+import type { Carry, Waypoint } from './scene.ts';
+import type { Sighting } from './sightings.ts';
+
+/** Gives each move its times and its thing, and enters both in the roster. */
+export function carriesOf(film: Film, hands: readonly HandCurve[], moves: readonly Move[], roster: Roster): Carry[] {
+  const valleys = hands.flatMap((hand) => hand.valleys);
+  let placedAt = 0;
+  return moves.map(({ left, arrived, hidden, score, glimpses }, index) => {
+    const pickedAt = Math.max(placedAt, momentOf(film, valleys, left));
+    const { entry, stay } = roster.pickUp(left, pickedAt);
+    placedAt = Math.max(pickedAt + 0.01, arrived ? momentOf(film, valleys, arrived) : 0);
+    const tracked = glimpses?.map(({ frame, centre, mask }) => ({ time: film.timeOf(frame), point: centre, mask }));
+    return {
+      thing: entry.id,
+      from: stay,
+      frameBefore: left.frame,
+      to: arrived && roster.putDown(entry, arrived, placedAt, hidden),
+      path: tracked ?? handPath(hands, left, pickedAt, placedAt),
+      certainty: score,
+      tracked: tracked !== undefined,
+      held:
+        arrived !== undefined &&
+        !hidden &&
+        staysInHand(film, arrived, moves[index + 1]?.left.lastOld ?? film.lastFrame),
+    };
+  });
+}
+
+const isAt = ({ mask }: Sighting, { grip }: SpeedSample): boolean =>
+  distance(grip, centreOf(mask)) < 20 + longSideOf(mask.box);
+
+/** When a thing was picked or placed: the valley of hand speed at it, or else the middle of the time it was hidden. */
+function momentOf(film: Film, valleys: readonly SpeedSample[], sighting: Sighting): number {
+  const [from, until] = [film.timeOf(sighting.lastOld), film.timeOf(sighting.firstNew)];
+  // An arm may hide the place long after a pick, or long before a placing.
+  const guess =
+    sighting.kind === 'left' ? Math.min((from + until) / 2, from + 1) : Math.max((from + until) / 2, until - 1);
+  const near = valleys.filter(
+    (valley) => valley.time > from - 0.3 && valley.time < until + 0.3 && isAt(sighting, valley),
+  );
+  return best(near, ({ time }) => -Math.abs(time - guess))?.time ?? guess;
+}
+
+/** The way of the hand that picked a thing up, if that hand was detected. */
+function handPath(hands: readonly HandCurve[], left: Sighting, from: number, until: number): Waypoint[] {
+  const hand = hands.find(({ curve }) =>
+    curve.some((sample) => Math.abs(sample.time - from) < 0.3 && isAt(left, sample)),
+  );
+  return (hand?.curve ?? [])
+    .filter(({ time }) => time >= from && time <= until)
+    .map(({ time, grip }) => ({ time, point: grip }));
+}
+
+/** Whether an arm touches a thing from its arrival until a later frame, with no fingers seen away from it. */
+function staysInHand(film: Film, { mask, alone, firstNew }: Sighting, until: number): boolean {
+  if (alone) return false;
+  const seen = framesBetween(firstNew, Math.max(firstNew, until))
+    .map((frame) => film.handsAt(frame))
+    .filter((hands) => hands.length > 0);
+  if (seen.length === 0) return film.timeOf(until) - film.timeOf(firstNew) < 1;
+  return seen.every((hands) =>
+    hands.some((hand) => gapBetween(boxAround(fingertipsOf(hand)), mask.box) < 0.2 * handSize(hand)),
+  );
+}
