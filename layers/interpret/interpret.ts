@@ -1,10 +1,11 @@
+import { axisOf } from '../vision/shape.ts';
 import type { Doubt, LeftOut, Plan, PlanObject, Point, Step, VideoSource } from '../plan/plan.ts';
 import { RELATION_WORDS } from '../plan/relations.ts';
 import { clamp, heightOf, widthOf, type Size } from '../vision/box.ts';
 import type { Keyframes } from '../vision/keyframes.ts';
-import { axisOf, centreOf, type Mask } from '../vision/mask.ts';
+import { centreOf, type Mask } from '../vision/mask.ts';
 import { stayAt, type Carry, type Scene, type Stay, type Thing } from '../vision/objects/scene.ts';
-import { isInside, placementOf, sideOf, supportOf, type Lying } from './placement.ts';
+import { isInside, placementOf, sideOf, supportOf, type Lying, hidingPlace } from './placement.ts';
 import { purposeOf, withoutPauses } from './purpose.ts';
 import { cameraDoubts, describeLeftOut, handOnly, looseEndDoubt, noStepsDoubt } from './remarks.ts';
 
@@ -23,12 +24,14 @@ export function interpret(scene: Scene, keyframes: Keyframes, source?: VideoSour
   const doubts: Doubt[] = [];
   const leftOut: LeftOut[] = [];
   for (const carry of withoutPauses(scene.carries)) {
-    const { thing, from, to } = carry;
+    const { thing, from } = carry;
+    // What vanished with nothing there to hide it was lost from view, not put down.
+    const to = carry.to?.hidden && !hidingPlace(carry.to, othersAt(scene, thing, carry.to.from)) ? undefined : carry.to;
     const heldBy = supportOf(
-      from.mask,
+      from,
       othersAt(scene, thing, from.until).filter(({ stay }) => stay.from <= from.from),
     );
-    const newSupport = to && supportOf(to.mask, othersAt(scene, thing, to.from))?.thing;
+    const newSupport = to && supportOf(to, othersAt(scene, thing, to.from))?.thing;
     const purpose = to
       ? purposeOf(carry, to, newSupport !== undefined && newSupport !== heldBy?.thing)
       : 'never_placed';

@@ -1,8 +1,8 @@
 import type { Relation } from '../plan/relations.ts';
-import { heightOf, widthOf, type XY } from '../vision/box.ts';
-import { centreOf, overlap, shareIn, type Mask } from '../vision/mask.ts';
+import { heightOf, widthOf, type XY, gapBetween, longSideOf, distance } from '../vision/box.ts';
+import { centreOf, overlap, shareIn, type Mask, eroded } from '../vision/mask.ts';
 import { best, ramp } from '../vision/numbers.ts';
-import { footOf } from '../vision/objects/neighbours.ts';
+import { footOf } from '../vision/shape.ts';
 import type { Stay, Thing } from '../vision/objects/scene.ts';
 
 /** A thing, where it lies at the time in question. */
@@ -27,15 +27,22 @@ const FORESHORTENING = 0.75;
  */
 export function restsOn(upper: Mask, lower: Mask): number {
   const foot = footOf(upper);
-  const covered = overlap(foot, lower) / Math.min(foot.area, lower.area);
+  // Masks of things that merely touch overlap by a pixel or two.
+  const core = eroded(lower, 1);
+  const covered = overlap(foot, core) / Math.max(1, Math.min(foot.area, core.area));
   const overhang = (upper.box.bottom - lower.box.bottom) / heightOf(upper.box);
   const hidesIt = shareIn(lower, upper) > 0.7;
-  return ramp(covered, 0.1, 0.4) * (hidesIt ? 1 : ramp(overhang, 0.15, 0));
+  return ramp(covered, 0.12, 0.45) * (hidesIt ? 1 : ramp(overhang, 0.15, 0));
 }
 
 /** What holds a mask up: of the things that it may rest on, the topmost. */
-export function supportOf(mask: Mask, others: readonly Lying[]): (Lying & { sureness: number }) | undefined {
+export function supportOf(
+  { mask, seenAt }: Stay,
+  others: readonly Lying[],
+): (Lying & { sureness: number }) | undefined {
+  // A thing that was taken away while this one stayed put was not under it.
   const under = others
+    .filter(({ stay }) => stay.until > seenAt)
     .map((other) => ({ ...other, sureness: restsOn(mask, other.stay.mask) }))
     .filter(({ sureness }) => sureness >= 0.5);
   const surest = Math.max(...under.map(({ sureness }) => sureness));
@@ -72,14 +79,24 @@ export function sideOf(mask: Mask, other: Mask): { relation: Relation; cost: num
 export function isInside(stay: Stay, outside: Mask, support: Lying): boolean {
   const room = support.stay.mask.area / Math.max(outside.area, stay.mask.area);
   const { hollow } = support.thing;
-  const sunk = stay.hidden || stay.mask.area < 0.5 * outside.area;
+  const sunk = stay.hidden === true || stay.mask.area < 0.5 * outside.area;
   const enclosed = shareIn(stay.mask, support.stay.mask) > 0.7 && support.stay.mask.area > 2.3 * stay.mask.area;
-  return hollow > 0.8 ? room > 0.7 : (hollow > 0.35 && enclosed && room > 1.2) || (sunk && hollow > 0 && room > 1.3);
+  return hollow > 0.8
+    ? room > 1.5 || (sunk && room > 0.7)
+    : (hollow > 0.35 && enclosed && room > 1.2) || (sunk && hollow > 0 && room > 1.3);
+}
+
+/** What a thing went out of sight in or behind: the nearest that is large enough to hide it. */
+export function hidingPlace({ mask }: Stay, others: readonly Lying[]): Placement | undefined {
+  const near = others.filter(({ stay }) => !stay.hidden && stay.mask.area > mask.area && gapBetween(stay.mask.box, mask.box) < 0.7 * longSideOf(mask.box));
+  const reference = best(near, ({ thing, stay }) => shareIn(mask, stay.mask) + thing.hollow - distance(centreOf(mask), centreOf(stay.mask)) / longSideOf(stay.mask.box));
+  return reference && { relation: reference.thing.hollow > 0.35 ? 'in' : 'behind', reference, clarity: 0.5 };
 }
 
 /** The relation that best describes where a thing was put. `before` is its mask where it came from. */
 export function placementOf(stay: Stay, before: Mask, others: readonly Lying[]): Placement | undefined {
-  const support = supportOf(stay.mask, others);
+  if (stay.hidden) return hidingPlace(stay, others);
+  const support = supportOf(stay, others);
   if (support) {
     const inside = isInside(stay, before, support);
     return { relation: inside ? 'in' : 'on', reference: support, clarity: support.sureness };
@@ -88,7 +105,7 @@ export function placementOf(stay: Stay, before: Mask, others: readonly Lying[]):
     (other) =>
       !other.stay.hidden &&
       !supportOf(
-        other.stay.mask,
+        other.stay,
         others.filter((lower) => lower !== other && lower.stay.from < other.stay.from),
       ),
   );

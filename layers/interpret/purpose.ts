@@ -40,11 +40,10 @@ export function purposeOf({ from, path, held }: Carry, to: Stay, newSupport: boo
   const points = path.map(({ point }) => point);
   if (shift < (newSupport ? 0.3 : SAME_PLACE)) return 'put_back';
   if (held && to.until === Infinity && isAloft(origin, centreOf(to.mask), points, size)) return 'never_placed';
-  if (newSupport) return 'moved';
-  if (strokesIn(points, 0.7 * size) >= WIPING_STROKES) return 'wiped';
+  if (!newSupport && strokesIn(points, 0.7 * size) >= WIPING_STROKES) return 'wiped';
   const excursion = Math.max(0, ...points.map((point) => distance(point, origin))) / size;
-  const errand = to.from - from.until > ERRAND_SECONDS && shift < 0.4 * excursion;
-  return errand && shift < ROUGHLY_SAME_PLACE ? 'put_back' : 'moved';
+  const errand = to.from - from.until > ERRAND_SECONDS && shift < (newSupport ? 0.3 : 0.4) * excursion;
+  return errand && shift < (newSupport ? 1 : ROUGHLY_SAME_PLACE) ? 'put_back' : 'moved';
 }
 
 /** Setting a thing down ends in a descent. One that went up and stopped at the top of its way is still in the air. */

@@ -1,5 +1,5 @@
 import { clamp, wholeOf, type XY } from './box.ts';
-import { eachPixel, maskOf, type Mask } from './mask.ts';
+import { eachSample, tightened, type Mask } from './mask.ts';
 import type { Picture } from './picture.ts';
 
 /** The offset keeps noise in dark pixels from looking like colour. */
@@ -32,7 +32,9 @@ export function unlikeness(a: ArrayLike<number>, i: number, b: ArrayLike<number>
 /** Whether the first pixel could be the second in shadow. */
 export function isShadeOf(a: ArrayLike<number>, i: number, b: ArrayLike<number>, j: number): boolean {
   const dimming = lightOf(a, i) / lightOf(b, j);
-  return dimming > 0.3 && dimming < 1.03 && tintGap(a, i, b, j) < 0.6;
+  // The light in a shadow has another colour, which shows most on a colourful surface.
+  const chroma = Math.abs(b[j] - b[j + 2]);
+  return dimming > 0.3 && dimming < 1.03 && tintGap(a, i, b, j) < 0.6 + 0.00025 * chroma * chroma;
 }
 
 /** Whether two pictures differ at a pixel only as light and shadow do. */
@@ -64,12 +66,8 @@ export function differs(a: Picture, b: Picture, x: number, y: number, limit = 1)
 
 /** How much of what a mask shows in `a` is in `b` too, at the best shift of up to `reach` pixels. */
 export function shiftedShare(a: Picture, b: Picture, mask: Mask, reach: number): number {
-  const stride = Math.ceil(mask.area / 150);
   const samples: XY[] = [];
-  let count = 0;
-  eachPixel(mask, (x, y) => {
-    if (count++ % stride === 0) samples.push([x, y]);
-  });
+  eachSample(mask, 100, (x, y) => samples.push([x, y]));
   let most = 0;
   for (let dy = -reach; dy <= reach; dy++) {
     for (let dx = -reach; dx <= reach; dx++) {
@@ -86,24 +84,26 @@ export function shiftedShare(a: Picture, b: Picture, mask: Mask, reach: number):
 
 /** The pixels at which two pictures differ, less the specks and hairlines that noise makes. */
 export function changedPixels(a: Picture, b: Picture, within?: (x: number, y: number) => boolean): Mask {
+  const { width, height } = a;
   const [first, second] = [a.data, b.data];
-  const { box, data } = maskOf(wholeOf(a), (x, y) => {
-    const at = (y * a.width + x) * 3;
-    // Most pixels are the same but for noise, and this sum is too small for any that differ.
-    const gap =
-      Math.abs(first[at] - second[at]) +
-      Math.abs(first[at + 1] - second[at + 1]) +
-      Math.abs(first[at + 2] - second[at + 2]);
-    return gap > 10 && differs(a, b, x, y) && (!within || within(x, y));
-  });
-  const [width, height] = [box.right - box.left, box.bottom - box.top];
-  return maskOf(box, (x, y) => {
-    const [column, row] = [x - box.left, y - box.top];
-    if (!data[row * width + column]) return false;
-    let count = 0;
-    for (let v = Math.max(0, row - 1); v <= Math.min(height - 1, row + 1); v++) {
-      for (let u = Math.max(0, column - 1); u <= Math.min(width - 1, column + 1); u++) count += data[v * width + u];
+  // With a spare row and column all round, so that every pixel has eight neighbours.
+  const stride = width + 2;
+  const flags = new Uint8Array(stride * (height + 2));
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at += 3) {
+      const red = first[at] - second[at];
+      const green = first[at + 1] - second[at + 1];
+      const blue = first[at + 2] - second[at + 2];
+      // Most pixels are the same but for noise, and no two that differ are this close.
+      if (red * red + green * green + blue * blue < 60) continue;
+      if (differs(a, b, x, y) && (!within || within(x, y))) flags[(y + 1) * stride + x + 1] = 1;
     }
-    return count >= 5;
-  });
+  }
+  const kept = new Uint8Array(width * height);
+  const inRow = (at: number): number => flags[at - 1] + flags[at] + flags[at + 1];
+  for (let at = flags.indexOf(1); at >= 0; at = flags[at + 1] ? at + 1 : flags.indexOf(1, at + 1)) {
+    const row = (at / stride) | 0;
+    if (inRow(at - stride) + inRow(at) + inRow(at + stride) >= 5) kept[at - 2 * row - width - 1] = 1;
+  }
+  return tightened(wholeOf(a), kept);
 }

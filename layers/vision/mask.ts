@@ -1,4 +1,4 @@
-import { around, grown, heightOf, shared, widthOf, type XY } from './box.ts';
+import { around, grown, heightOf, shared, widthOf, type XY, areaOf } from './box.ts';
 import type { Box } from './picture.ts';
 
 /** A set of pixels: one byte for each pixel of the tightest box around them. */
@@ -14,28 +14,36 @@ const EMPTY: Mask = { box: { left: 0, top: 0, right: 0, bottom: 0 }, data: new U
 
 /** The pixels of `box` that pass the test. */
 export function maskOf(box: Box, test: PixelTest): Mask {
-  const stride = widthOf(box);
-  const loose = new Uint8Array(stride * heightOf(box));
-  let [left, top, right, bottom, area] = [box.right, box.bottom, box.left, box.top, 0];
+  const loose = new Uint8Array(areaOf(box));
   for (let y = box.top, at = 0; y < box.bottom; y++) {
-    for (let x = box.left; x < box.right; x++, at++) {
-      if (!test(x, y)) continue;
-      loose[at] = 1;
+    for (let x = box.left; x < box.right; x++, at++) if (test(x, y)) loose[at] = 1;
+  }
+  return tightened(box, loose);
+}
+
+/** The mask of the pixels of `box` whose bytes are 1. */
+export function tightened(box: Box, loose: Uint8Array): Mask {
+  const stride = widthOf(box);
+  const [first, last] = [loose.indexOf(1), loose.lastIndexOf(1)];
+  if (first < 0) return EMPTY;
+  const [top, bottom] = [Math.floor(first / stride), Math.floor(last / stride) + 1];
+  let [left, right, area] = [stride, 0, 0];
+  for (let at = top * stride; at < bottom * stride; at += stride) {
+    for (let x = 0; x < stride; x++) {
+      if (!loose[at + x]) continue;
       area++;
       if (x < left) left = x;
       if (x >= right) right = x + 1;
-      if (y < top) top = y;
-      bottom = y + 1;
     }
   }
-  if (area === 0) return EMPTY;
   const width = right - left;
   const data = new Uint8Array(width * (bottom - top));
-  for (let y = top; y < bottom; y++) {
-    const start = (y - box.top) * stride + left - box.left;
-    data.set(loose.subarray(start, start + width), (y - top) * width);
-  }
-  return { box: { left, top, right, bottom }, data, area };
+  for (let y = top; y < bottom; y++) data.set(loose.subarray(y * stride + left, y * stride + right), (y - top) * width);
+  return {
+    box: { left: box.left + left, top: box.top + top, right: box.left + right, bottom: box.top + bottom },
+    data,
+    area,
+  };
 }
 
 export function has({ box, data }: Mask, x: number, y: number): boolean {
@@ -51,16 +59,39 @@ export function eachPixel({ box, data }: Mask, visit: (x: number, y: number) => 
   }
 }
 
-/** The share of the mask's pixels that pass the test; 0 for an empty mask. */
-export function shareOf(mask: Mask, test: PixelTest): number {
-  let count = 0;
-  eachPixel(mask, (x, y) => {
-    if (test(x, y)) count++;
-  });
-  return count / Math.max(1, mask.area);
+/** Every so many of a mask's pixels, so that there are at most `most`. Gives how many there were. */
+export function eachSample({ box, data, area }: Mask, most: number, visit: (x: number, y: number) => void): number {
+  // An odd stride does not fall into columns as readily.
+  const stride = area <= most ? 1 : Math.ceil(area / most) | 1;
+  let [skip, count] = [0, 0];
+  for (let y = box.top, at = 0; y < box.bottom; y++) {
+    for (let x = box.left; x < box.right; x++, at++) {
+      if (!data[at] || skip-- > 0) continue;
+      skip = stride - 1;
+      count++;
+      visit(x, y);
+    }
+  }
+  return count;
 }
 
-export const partOf = (mask: Mask, test: PixelTest): Mask => maskOf(mask.box, (x, y) => has(mask, x, y) && test(x, y));
+/** The share of the mask's pixels that pass the test, from a sample if it is large. 0 for an empty mask. */
+export function shareOf(mask: Mask, test: PixelTest): number {
+  let passed = 0;
+  const tested = eachSample(mask, 600, (x, y) => {
+    if (test(x, y)) passed++;
+  });
+  return passed / Math.max(1, tested);
+}
+
+export function partOf({ box, data }: Mask, test: PixelTest): Mask {
+  const loose = new Uint8Array(data.length);
+  for (let y = box.top, at = 0; y < box.bottom; y++) {
+    for (let x = box.left; x < box.right; x++, at++) if (data[at] && test(x, y)) loose[at] = 1;
+  }
+  return tightened(box, loose);
+}
+
 export const without = (mask: Mask, other: Mask): Mask => partOf(mask, (x, y) => !has(other, x, y));
 
 export function union(a: Mask, b: Mask): Mask {
@@ -96,74 +127,55 @@ export function centreOf(mask: Mask): XY {
   return [sumX / mask.area + 0.5, sumY / mask.area + 0.5];
 }
 
-/** For each pixel of `box`, the city-block distance to the nearest one that passes the test. */
-function distancesTo(box: Box, test: PixelTest): (x: number, y: number) => number {
+/** For each pixel of `box`, in reading order, the city-block distance to the nearest one in the mask, or out of it. */
+function distancesTo(side: 'inside' | 'outside', mask: Mask, box: Box): Uint16Array {
   const [width, height] = [widthOf(box), heightOf(box)];
-  const steps = new Uint16Array(width * height);
   const far = width + height;
-  for (let y = 0, at = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, at++) {
-      if (test(x + box.left, y + box.top)) continue;
-      steps[at] = Math.min(x ? steps[at - 1] : far, y ? steps[at - width] : far) + 1;
-    }
+  const steps = new Uint16Array(width * height).fill(side === 'inside' ? far : 0);
+  const [common, stride, value] = [shared(mask.box, box), widthOf(mask.box), side === 'inside' ? 0 : far];
+  for (let y = common.top; y < common.bottom; y++) {
+    const [from, to] = [(y - mask.box.top) * stride - mask.box.left, (y - box.top) * width - box.left];
+    for (let x = common.left; x < common.right; x++) if (mask.data[from + x]) steps[to + x] = value;
   }
-  for (let y = height - 1, at = steps.length - 1; y >= 0; y--) {
-    for (let x = width - 1; x >= 0; x--, at--) {
-      const next = Math.min(x < width - 1 ? steps[at + 1] : far, y < height - 1 ? steps[at + width] : far) + 1;
-      if (next < steps[at]) steps[at] = next;
-    }
+  for (let row = 0; row < steps.length; row += width) {
+    for (let at = row + 1; at < row + width; at++) if (steps[at - 1] < steps[at]) steps[at] = steps[at - 1] + 1;
+    for (let at = row + width - 2; at >= row; at--) if (steps[at + 1] < steps[at]) steps[at] = steps[at + 1] + 1;
   }
-  return (x, y) => steps[(y - box.top) * width + x - box.left];
+  for (let at = width; at < steps.length; at++) if (steps[at - width] < steps[at]) steps[at] = steps[at - width] + 1;
+  for (let at = steps.length - width - 1; at >= 0; at--)
+    if (steps[at + width] < steps[at]) steps[at] = steps[at + width] + 1;
+  return steps;
 }
 
-const depthsIn = (mask: Mask): ((x: number, y: number) => number) =>
-  distancesTo(grown(mask.box, 1), (x, y) => !has(mask, x, y));
-
-/** The mask with `by` more pixels all round, kept inside `within`. */
-export function dilated(mask: Mask, by: number, within: Box): Mask {
-  const box = shared(grown(mask.box, by), within);
-  const distanceAt = distancesTo(box, (x, y) => has(mask, x, y));
-  return mask.area ? maskOf(box, (x, y) => distanceAt(x, y) <= by) : mask;
+/** The pixels of `box` whose distance is more than `from` and at most `to`. */
+function band(box: Box, distances: Uint16Array, from: number, to: number): Mask {
+  const loose = new Uint8Array(distances.length);
+  for (let at = 0; at < loose.length; at++) if (distances[at] > from && distances[at] <= to) loose[at] = 1;
+  return tightened(box, loose);
 }
 
-export function eroded(mask: Mask, by: number): Mask {
-  const depthAt = depthsIn(mask);
-  return maskOf(mask.box, (x, y) => depthAt(x, y) > by);
-}
-
-/** The pixels that lie more than `from` and at most `to` outside a mask. */
+/** The pixels that lie more than `from` and at most `to` outside a mask, kept inside `within`. */
 export function ringOf(mask: Mask, from: number, to: number, within: Box): Mask {
   const box = shared(grown(mask.box, to), within);
-  const distanceAt = distancesTo(box, (x, y) => has(mask, x, y));
-  return maskOf(box, (x, y) => distanceAt(x, y) > from && distanceAt(x, y) <= to);
+  return mask.area > 0 ? band(box, distancesTo('inside', mask, box), from, to) : mask;
+}
+
+/** The mask with `by` more pixels all round, kept inside `within`. */
+export const dilated = (mask: Mask, by: number, within: Box): Mask => ringOf(mask, -1, by, within);
+
+export function eroded(mask: Mask, by: number): Mask {
+  const box = grown(mask.box, 1);
+  return band(box, distancesTo('outside', mask, box), by, Infinity);
 }
 
 /** The pixel farthest from the mask's edge, and how far that is. */
 export function deepestIn(mask: Mask): { point: XY; depth: number } {
-  const depthAt = depthsIn(mask);
-  let best = { point: [0, 0] as XY, depth: 0 };
-  eachPixel(mask, (x, y) => {
-    if (depthAt(x, y) > best.depth) best = { point: [x + 0.5, y + 0.5], depth: depthAt(x, y) };
-  });
-  return best;
-}
-
-/** The direction of the long axis in degrees, clockwise from level, and how many times longer than wide it is. */
-export function axisOf(mask: Mask): { degrees: number; elongation: number } {
-  const [centreX, centreY] = centreOf(mask);
-  // Each pixel is a unit square, whose own variance is 1/12.
-  let [xx, xy, yy] = [mask.area / 12, 0, mask.area / 12];
-  eachPixel(mask, (x, y) => {
-    const [dx, dy] = [x + 0.5 - centreX, y + 0.5 - centreY];
-    xx += dx * dx;
-    xy += dx * dy;
-    yy += dy * dy;
-  });
-  const spread = Math.hypot(xx - yy, 2 * xy);
-  return {
-    degrees: (Math.atan2(2 * xy, xx - yy) * 90) / Math.PI,
-    elongation: Math.sqrt((xx + yy + spread) / (xx + yy - spread)),
-  };
+  const box = grown(mask.box, 1);
+  const depths = distancesTo('outside', mask, box);
+  let deepest = 0;
+  for (let at = 0; at < depths.length; at++) if (depths[at] > depths[deepest]) deepest = at;
+  const point: XY = [box.left + (deepest % widthOf(box)) + 0.5, box.top + Math.floor(deepest / widthOf(box)) + 0.5];
+  return { point, depth: depths[deepest] };
 }
 
 /** The mask's connected pieces of at least `minArea` pixels, largest first. */

@@ -1,8 +1,11 @@
-import { eachPixel, eroded, partOf, type Mask } from './mask.ts';
+import { median } from './numbers.ts';
+import { eachSample, eroded, partOf, type Mask } from './mask.ts';
 import type { Picture } from './picture.ts';
 
 /** The shares of an object's colours. */
 export type Palette = Float32Array;
+
+export type Colour = readonly number[];
 
 const TINTS = 13;
 const SHADES = 4;
@@ -11,6 +14,13 @@ const SHADES = 4;
 export function coreOf(mask: Mask): Mask {
   const core = eroded(mask, 1);
   return core.area > 0.3 * mask.area ? core : mask;
+}
+
+/** The median of each of a region's red, green and blue. */
+export function mainColourOf({ width, data }: Picture, region: Mask): Colour {
+  const pixels: number[] = [];
+  eachSample(region, 600, (x, y) => pixels.push((y * width + x) * 3));
+  return [0, 1, 2].map((channel) => median(pixels.map((at) => data[at + channel])));
 }
 
 /** The root spreads out the pale tints, which most things have. */
@@ -33,20 +43,24 @@ function eachBin({ width, data }: Picture, x: number, y: number, visit: (bin: nu
 export function paletteOf(picture: Picture, mask: Mask): Palette {
   const bins = new Float32Array(TINTS * TINTS * SHADES);
   const core = coreOf(mask);
-  eachPixel(core, (x, y) => eachBin(picture, x, y, (bin, weight) => (bins[bin] += weight / core.area)));
-  return bins;
+  const count = eachSample(core, 600, (x, y) => eachBin(picture, x, y, (bin, weight) => (bins[bin] += weight)));
+  return bins.map((weight) => weight / Math.max(1, count));
 }
 
-/** The pixels of a region that have one of a palette's main colours. */
-export function colouredLike(picture: Picture, region: Mask, palette: Palette): Mask {
+/** The pixels of a region that have one of a palette's colours, down to `rarest` times as common as is usual in it. */
+export function colouredLike(picture: Picture, region: Mask, palette: Palette, rarest = 0.25): Mask {
   const usual = palette.reduce((total, share) => total + share * share, 0);
   return partOf(region, (x, y) => {
     let share = 0;
     eachBin(picture, x, y, (bin, weight) => (share += weight * palette[bin]));
-    return share > 0.25 * usual;
+    return share > rarest * usual;
   });
 }
 
 /** 1 for the same colours, 0 for none in common (the Bhattacharyya coefficient). */
 export const paletteLikeness = (a: Palette, b: Palette): number =>
   a.reduce((total, share, bin) => total + Math.sqrt(share * b[bin]), 0);
+
+/** The share of `part`'s colours that `whole` has, allowing that they may be a third as common there. */
+export const paletteWithin = (part: Palette, whole: Palette): number =>
+  part.reduce((total, share, bin) => total + Math.min(share, 3 * whole[bin]), 0);

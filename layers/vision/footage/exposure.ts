@@ -10,7 +10,7 @@ const SAMPLE_STRIDE = 3 * 97;
 export function openingGain({ data }: Picture): number[] {
   const peaks: number[] = [];
   for (let at = 0; at < data.length; at += SAMPLE_STRIDE) peaks.push(Math.max(data[at], data[at + 1], data[at + 2]));
-  const gain = Math.min(MAX_GAIN, Math.max(1, BRIGHT / quantile(peaks, 0.95)));
+  const gain = Math.min(MAX_GAIN, Math.max(1, BRIGHT / quantile(peaks, 0.995)));
   return [gain, gain, gain];
 }
 

@@ -15,6 +15,7 @@ export class Film {
   readonly whole: Box;
   readonly lastFrame: number;
   private readonly changes = new Map<number, Change[]>();
+  private latest = 0;
   private readonly originals: LRUCache<number, Picture>;
   private readonly pictures: LRUCache<number, Picture>;
 
@@ -39,7 +40,13 @@ export class Film {
 
   /** A part of the canvas at any size, with all the detail that the frame has. */
   async crop(frame: number, box: Box, size: Size): Promise<Picture> {
-    return render(await this.originals.forceFetch(frame), this.footage.moments[frame], this.canvas, box, size);
+    const original = this.originals.forceFetch(frame);
+    // Callers often walk through the frames, so the next one is decoded on another thread meanwhile.
+    const next = 2 * frame - this.latest;
+    if (Math.abs(frame - this.latest) <= 3 && next >= 0 && next <= this.lastFrame)
+      this.originals.fetch(next).catch(() => {});
+    this.latest = frame;
+    return render(await original, this.footage.moments[frame], this.canvas, box, size);
   }
 
   timeOf(frame: number): number {

@@ -1,3 +1,4 @@
+import { newOutline } from '../edges.ts';
 import { encloses, grown, wholeOf, type XY } from '../box.ts';
 import { changedPixels, differsByShade } from '../difference.ts';
 import { deepestIn, dilated, eachPixel, has, holds, partOf, piecesOf, ringOf, shareOf, type Mask } from '../mask.ts';
@@ -90,6 +91,13 @@ export class RestWatcher {
     return !encloses(grown(wholeOf(this.rest), -2), mask.box);
   }
 
+  /** A place that something has left has its outline in the old picture. A pausing arm has its own in the new one. */
+  private isUncovered(mask: Mask, group: Mask, picture: Picture): boolean {
+    if (!isSolid(mask) || shareOf(ringOf(mask, 1, 3, wholeOf(picture)), (x, y) => has(group, x, y)) > 0.35) return false;
+    const vanished = newOutline(this.rest, picture, mask);
+    return vanished > 0.5 && vanished > 3 * newOutline(picture, this.rest, mask);
+  }
+
   private atRest(group: Mask, picture: Picture, time: number, handPoints: readonly XY[]): Settled[] {
     const stillFor = (seconds: number) => (x: number, y: number) =>
       time - this.stirredAt[y * picture.width + x] >= seconds;
@@ -105,7 +113,12 @@ export class RestWatcher {
     const isClear = (mask: Mask): boolean =>
       shareOf(ringOf(mask, 2, 5, wholeOf(picture)), (x, y) => has(group, x, y)) < 0.5;
     const apart = this.groupsIn(unshaded).filter((mask) => isLetGo(mask) && isSolid(mask) && isClear(mask));
-    if (apart.length > 0) return apart.map((mask) => ({ mask, alone: true }));
+    // An arm of the table's tint passes for a shadow, but it would be as still as its hand.
+    const stirring = 1 - shareOf(group, stillFor(STILL_SECONDS)) > 0.2;
+    if (apart.length > 0 && stirring) return apart.map((mask) => ({ mask, alone: true }));
+
+    const uncovered = piecesOf(partOf(group, stillFor(STILL_SECONDS)), MIN_OBJECT_AREA).filter((mask) => this.isUncovered(mask, group, picture));
+    if (uncovered.length > 0) return uncovered.map((mask) => ({ mask, alone: false }));
 
     if (shareOf(group, stillFor(JOINED_SECONDS)) * group.area < MIN_OBJECT_AREA) return [];
     return piecesOf(partOf(group, stillFor(1)), MIN_OBJECT_AREA)

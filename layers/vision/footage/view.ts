@@ -1,6 +1,6 @@
-import { heightOf, widthOf, type Size } from '../box.ts';
+import { heightOf, widthOf, type Size, type XY } from '../box.ts';
 import type { Box, Picture } from '../picture.ts';
-import type { Homography } from '../steady/homography.ts';
+import { project, type Homography } from '../steady/homography.ts';
 
 /**
  * How one frame maps onto the canvas: the first frame's view, at a small fixed size, in which all masks and places are given.
@@ -11,6 +11,12 @@ export interface Alignment {
   /** Factors for red, green and blue that undo the camera's changes of exposure. */
   readonly gain: readonly number[];
 }
+
+/** Positions and weights have sixteen binary places. */
+const ONE = 1 << 16;
+const HALF = 1 << 15;
+const RUN = 96;
+const LEVELS = Uint8ClampedArray.from({ length: 256 }, (_, level) => level);
 
 const CANVAS_PIXELS = 480 * 270;
 
@@ -23,37 +29,51 @@ export function canvasFor({ width, height }: Size): Size {
 export function render(frame: Picture, { view: h, gain }: Alignment, canvas: Size, box: Box, size: Size): Picture {
   const { width, height } = size;
   const source = frame.data;
-  const data = new Uint8ClampedArray(width * height * 3);
-  const [stepX, stepY] = [widthOf(box) / width, heightOf(box) / height];
-  const [zoomX, zoomY] = [frame.width / canvas.width, frame.height / canvas.height];
-  const [maxX, maxY, stride] = [frame.width - 1.001, frame.height - 1.001, frame.width * 3];
-  const [h0, h1, h2, h3, h4, h5, h6, h7, h8] = h;
-  const [red, green, blue] = gain;
-  for (let row = 0, to = 0; row < height; row++) {
-    const y = box.top + (row + 0.5) * stepY;
-    for (let column = 0; column < width; column++, to += 3) {
-      const x = box.left + (column + 0.5) * stepX;
-      const nearness = 1 / (h6 * x + h7 * y + h8);
-      let u = (h0 * x + h1 * y + h2) * nearness * zoomX - 0.5;
-      let v = (h3 * x + h4 * y + h5) * nearness * zoomY - 0.5;
-      u = u < 0 ? 0 : u > maxX ? maxX : u;
-      v = v < 0 ? 0 : v > maxY ? maxY : v;
-      const left = u | 0;
-      const top = v | 0;
-      const d = (u - left) * (v - top);
-      const b = u - left - d;
-      const c = v - top - d;
-      const a = 1 - b - c - d;
-      const upper = top * stride + left * 3;
+  const data = new Uint8Array(width * height * 3);
+  const [red, green, blue] = gain.map((factor) => LEVELS.map((level) => level * factor));
+  const stride = frame.width * 3;
+  const [maxU, maxV] = [(frame.width - 1) * ONE - 1, (frame.height - 1) * ONE - 1];
+  const inFrame = (column: number, row: number): XY => {
+    const [x, y] = project(h, [
+      box.left + ((column + 0.5) * widthOf(box)) / width,
+      box.top + ((row + 0.5) * heightOf(box)) / height,
+    ]);
+    return [((x * frame.width) / canvas.width - 0.5) * ONE, ((y * frame.height) / canvas.height - 0.5) * ONE];
+  };
+  // This is the hottest loop there is, so it uses whole numbers, and follows the perspective in short straight runs.
+  const drawRun = (row: number, first: number, last: number): void => {
+    const [[startU, startV], [endU, endV]] = [inFrame(first, row), inFrame(last, row)];
+    const [stepU, stepV] = [((endU - startU) / (last - first)) | 0, ((endV - startV) / (last - first)) | 0];
+    let [exactU, exactV] = [startU | 0, startV | 0];
+    for (let to = (row * width + first) * 3, end = (row * width + last) * 3; to < end; to += 3) {
+      const u = exactU < 0 ? 0 : exactU > maxU ? maxU : exactU;
+      const v = exactV < 0 ? 0 : exactV > maxV ? maxV : exactV;
+      exactU = (exactU + stepU) | 0;
+      exactV = (exactV + stepV) | 0;
+      const across = (u >> 8) & 255;
+      const down = (v >> 8) & 255;
+      const d = across * down;
+      const b = (across << 8) - d;
+      const c = (down << 8) - d;
+      const a = ONE - b - c - d;
+      const upper = (v >> 16) * stride + (u >> 16) * 3;
       const lower = upper + stride;
-      data[to] = red * (a * source[upper] + b * source[upper + 3] + c * source[lower] + d * source[lower + 3]);
+      data[to] =
+        red[(a * source[upper] + b * source[upper + 3] + c * source[lower] + d * source[lower + 3] + HALF) >> 16];
       data[to + 1] =
-        green * (a * source[upper + 1] + b * source[upper + 4] + c * source[lower + 1] + d * source[lower + 4]);
+        green[
+          (a * source[upper + 1] + b * source[upper + 4] + c * source[lower + 1] + d * source[lower + 4] + HALF) >> 16
+        ];
       data[to + 2] =
-        blue * (a * source[upper + 2] + b * source[upper + 5] + c * source[lower + 2] + d * source[lower + 5]);
+        blue[
+          (a * source[upper + 2] + b * source[upper + 5] + c * source[lower + 2] + d * source[lower + 5] + HALF) >> 16
+        ];
     }
+  };
+  for (let row = 0; row < height; row++) {
+    for (let first = 0; first < width; first += RUN) drawRun(row, first, Math.min(width, first + RUN));
   }
-  return { width, height, data: new Uint8Array(data.buffer) };
+  return { width, height, data };
 }
 
 /** Whether a pixel of the canvas lies inside the frame. */

@@ -1,4 +1,4 @@
-import { wholeOf, type Size, type XY } from '../box.ts';
+import { wholeOf, type Size, type XY, grown } from '../box.ts';
 import type { ModelStore } from '../../../models/load.ts';
 import type { VideoFrame } from '../video/read-video.ts';
 import { HandFinder } from '../hands/hand-finder.ts';
@@ -8,7 +8,7 @@ import type { Mask } from '../mask.ts';
 import type { Picture } from '../picture.ts';
 import { IDENTITY, inverted, project, type Homography } from '../steady/homography.ts';
 import { Steadier } from '../steady/steadier.ts';
-import { clutterOf } from './clutter.ts';
+import { clutterOf, clutterIn } from './clutter.ts';
 import { matchedGain, openingGain } from './exposure.ts';
 import type { Footage, Moment } from './footage.ts';
 import type { FrameStore } from './frame-store.ts';
@@ -63,7 +63,10 @@ class Watcher {
   async next({ time, picture }: VideoFrame): Promise<void> {
     const { canvas } = this;
     const unsteadied = this.draw(picture, IDENTITY);
-    const view = this.steadier.next(unsteadied);
+    const clutter = this.moments.at(-1)?.clutter;
+    const isBusy = ([x, y]: XY): boolean =>
+      clutter !== undefined && clutterIn(clutter, canvas, grown({ left: x, top: y, right: x, bottom: y }, 8)) > 0.2;
+    const view = this.steadier.next(unsteadied, isBusy);
     let steadied = view === IDENTITY ? unsteadied : this.draw(picture, view);
     const gain = matchedGain(steadied, this.gain, this.scene.rest);
     if (gain.some((factor, channel) => Math.abs(factor / this.gain[channel] - 1) > 0.015)) {

@@ -1,7 +1,7 @@
-import { distance, encloses, grown, type XY } from '../box.ts';
+import { distance, encloses, grown, type XY, gapBetween } from '../box.ts';
 import { unlikeness } from '../difference.ts';
 import type { Film } from '../footage/film.ts';
-import { centroid, handSize, palmCentre, type Hand } from '../hands/hand.ts';
+import { centroid, handSize, palmCentre, type Hand, boxAround, fingertipsOf, gripPoint } from '../hands/hand.ts';
 import { holds, shareOf, type Mask } from '../mask.ts';
 import { ramp } from '../numbers.ts';
 import type { Picture } from '../picture.ts';
@@ -38,20 +38,31 @@ export class Body {
     const { skin } = this;
     // One sample in a few may have fallen beside the hand.
     const needed = Math.ceil(skin.length / 3 / 12);
-    const stride = Math.ceil(Math.sqrt(mask.area / 200));
-    const share = shareOf(mask, (x, y) => {
-      if (x % stride || y % stride) return false;
+    return shareOf(mask, (x, y) => {
       let alike = 0;
-      for (let at = 0; at < skin.length; at += 3) if (unlikeness(data, (y * width + x) * 3, skin, at) < 1.5) alike++;
+      for (let at = 0; at < skin.length && alike <= needed; at += 3)
+        if (unlikeness(data, (y * width + x) * 3, skin, at) < 1.5) alike++;
       return alike >= Math.max(1, needed);
     });
-    return Math.min(1, share * stride * stride);
   }
 
   /** From 0 to 1: how surely a mask is a detected hand, a part of one, or its forearm. */
   handIn(frame: number, picture: Picture, mask: Mask): number {
     const onHand = Math.max(0, ...this.film.handsAt(frame).map((hand) => shareOnHand(hand, mask)));
     return onHand === 0 ? 0 : onHand * ramp(this.skinIn(picture, mask), 0.15, 0.5);
+  }
+
+  /** Tells where fingers came between two frames. Where the detector often missed them, that is anywhere. */
+  reachBetween(first: number, last: number): (x: number, y: number) => boolean {
+    const { moments } = this.film.footage;
+    const active = moments
+      .slice(Math.max(0, first - 1), last + 2)
+      .filter(({ hands, motion }) => hands && motion > 0.003);
+    const hands = active.flatMap((moment) => moment.hands ?? []);
+    const travelled = hands.some((hand) => distance(gripPoint(hand), gripPoint(hands[0])) > 0.5 * handSize(hand));
+    if (!travelled || active.filter((moment) => moment.hands?.length).length < 0.8 * active.length) return () => true;
+    const zones = hands.map((hand) => grown(boxAround(fingertipsOf(hand)), 0.4 * handSize(hand)));
+    return (x, y) => zones.some(({ left, top, right, bottom }) => x > left && x < right && y > top && y < bottom);
   }
 
   /** Whether a mask reaches the picture's edge, as every arm does. */
@@ -71,9 +82,8 @@ function shareOnHand(hand: Hand, mask: Mask): number {
   ]);
   const reach = 0.15 * handSize(hand);
   const points = [...hand.landmarks, palm, ...forearm];
-  return ramp(
-    shareOf(mask, (x, y) => points.some((point) => distance(point, [x, y]) < reach)),
-    0.4,
-    0.8,
-  );
+  if (gapBetween(boxAround(points), mask.box) > reach) return 0;
+  const isOnHand = (x: number, y: number): boolean =>
+    points.some((point) => (point[0] - x) ** 2 + (point[1] - y) ** 2 < reach ** 2);
+  return ramp(shareOf(mask, isOnHand), 0.4, 0.8);
 }

@@ -1,3 +1,4 @@
+import { reachTo } from './pairing.ts';
 import { distance, gapBetween, longSideOf } from '../box.ts';
 import { framesBetween, type Film } from '../footage/film.ts';
 import { boxAround, fingertipsOf, handSize } from '../hands/hand.ts';
@@ -5,10 +6,10 @@ import type { SpeedSample } from '../hands/speed.ts';
 import type { HandCurve } from '../keyframes.ts';
 import { centreOf } from '../mask.ts';
 import { best } from '../numbers.ts';
-import type { Move } from './choose.ts';
+import type { Move } from './move.ts';
 import type { Roster } from './roster.ts';
 import type { Carry, Waypoint } from './scene.ts';
-import type { Sighting } from './sightings.ts';
+import type { Sighting } from './sighting.ts';
 
 /** Gives each move its times and its thing, and enters both in the roster. */
 export function carriesOf(film: Film, hands: readonly HandCurve[], moves: readonly Move[], roster: Roster): Carry[] {
@@ -45,7 +46,7 @@ function momentOf(film: Film, valleys: readonly SpeedSample[], sighting: Sightin
   const guess =
     sighting.kind === 'left' ? Math.min((from + until) / 2, from + 1) : Math.max((from + until) / 2, until - 1);
   const near = valleys.filter(
-    (valley) => valley.time > from - 0.3 && valley.time < until + 0.3 && isAt(sighting, valley),
+    (valley) => valley.time > from - 0.3 && valley.time < until + 0.3 && Math.abs(valley.time - guess) < 1.5 && isAt(sighting, valley),
   );
   return best(near, ({ time }) => -Math.abs(time - guess))?.time ?? guess;
 }
@@ -63,11 +64,6 @@ function handPath(hands: readonly HandCurve[], left: Sighting, from: number, unt
 /** Whether an arm touches a thing from its arrival until a later frame, with no fingers seen away from it. */
 function staysInHand(film: Film, { mask, alone, firstNew }: Sighting, until: number): boolean {
   if (alone) return false;
-  const seen = framesBetween(firstNew, Math.max(firstNew, until))
-    .map((frame) => film.handsAt(frame))
-    .filter((hands) => hands.length > 0);
-  if (seen.length === 0) return film.timeOf(until) - film.timeOf(firstNew) < 1;
-  return seen.every((hands) =>
-    hands.some((hand) => gapBetween(boxAround(fingertipsOf(hand)), mask.box) < 0.2 * handSize(hand)),
-  );
+  const reaches = framesBetween(firstNew, Math.max(firstNew, until)).map((frame) => reachTo(film, frame, mask)).filter(Number.isFinite);
+  return reaches.length > 0 ? reaches.every((reach) => reach < 0.2) : film.timeOf(until) - film.timeOf(firstNew) < 1;
 }

@@ -1,19 +1,5 @@
-import { adjoin, oneEvent } from './pairing.ts';
-import type { Glimpse } from './follow.ts';
-import type { Sighting } from './sightings.ts';
-
-/** One object's way from where it left. */
-export interface Move {
-  readonly left: Sighting;
-  /** Absent if it left the picture or was still on its way when the video ended. */
-  readonly arrived?: Sighting;
-  /** `arrived` is only where it was last seen. */
-  readonly hidden?: boolean;
-  /** From 0 to 1. */
-  readonly score: number;
-  /** Present if it was tracked. */
-  readonly glimpses?: readonly Glimpse[];
-}
+import { LIKELY, type Move } from './move.ts';
+import { adjoin, oneEvent, type Sighting } from './sighting.ts';
 
 /** A sequence of moves, held from its end so that sequences can share their beginnings. */
 interface Sequence {
@@ -22,8 +8,6 @@ interface Sequence {
   readonly total: number;
 }
 
-/** What a move must score to be better than no move. */
-export const LIKELY = 0.36;
 const BEAM = 40;
 /** Only moves near in time can clash. */
 const CHECKED = 5;

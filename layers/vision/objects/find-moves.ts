@@ -1,13 +1,18 @@
 import type { ModelStore } from '../../../models/load.ts';
 import { agreement } from '../mask.ts';
 import { Tracker } from '../sam/tracker.ts';
-import { bestSequence, explains, type Move } from './choose.ts';
+import { bestSequence, explains } from './choose.ts';
 import { bracketsOf, type Bracket } from './clear-frames.ts';
-import { completed } from './complete.ts';
+import { mended } from './mend.ts';
 import { follow, type Glimpse } from './follow.ts';
 import { explain, type Tracking } from './moves.ts';
 import { pairingsOf, weighed } from './pairing.ts';
-import { coincide, findCounterparts, findSightings, type Eyes, type Sighting } from './sightings.ts';
+import { trackedMove, unseenMoves } from './destination.ts';
+import type { Eyes } from './eyes.ts';
+import type { Move } from './move.ts';
+import { coincide, type Sighting } from './sighting.ts';
+import { findCounterparts, findSightings } from './sightings.ts';
+import type { SpeedSample } from '../hands/speed.ts';
 
 export interface MoveOptions {
   readonly tracking: Tracking;
@@ -24,23 +29,24 @@ export interface Moves {
 const CONVINCING = 0.75;
 
 /** What left where, and where it went. */
-export async function findMoves(eyes: Eyes, models: ModelStore, { tracking, onProgress }: MoveOptions): Promise<Moves> {
+export async function findMoves(eyes: Eyes, valleys: readonly SpeedSample[], models: ModelStore, { tracking, onProgress }: MoveOptions): Promise<Moves> {
   const { film, looks } = eyes;
   const brackets = bracketsOf(film);
   const found = await findSightings(eyes, brackets, (share) => onProgress(0.75 * share));
   const sightings = weighed(film, await withCounterparts(eyes, brackets, found));
-  async function* track(left: Sighting): AsyncGenerator<Glimpse> {
-    yield* follow(film, looks.segmenter, await Tracker.load(models, looks.segmenter), left);
-  }
+  const arrivals = sightings.filter(({ kind }) => kind === 'arrived');
+  const track = async (left: Sighting): Promise<Move | undefined> =>
+    trackedMove(film, left, follow(film, looks.segmenter, await Tracker.load(models, looks.segmenter), left), arrivals);
+  const guesses = [...pairingsOf(film, sightings), ...unseenMoves(film, sightings, valleys)];
   const moves: Move[] = [];
-  for (const move of await explain(film, sightings, track, tracking)) {
+  for (const move of await explain(film, sightings, guesses, track, tracking)) {
     const { left, arrived, hidden } = move;
     if (!arrived || hidden) moves.push(move);
     else
       moves.push({
         ...move,
-        left: await completed(eyes, left, arrived),
-        arrived: await completed(eyes, arrived, left),
+        left: await mended(film, left, arrived),
+        arrived: await mended(film, arrived, left),
       });
   }
   onProgress(1);
@@ -56,12 +62,14 @@ async function withCounterparts(
   const plain = weighed(eyes.film, found);
   const paired = bestSequence(pairingsOf(eyes.film, plain)).filter(({ score }) => score > CONVINCING);
   const all = [...found];
-  for (const lone of plain.filter(({ score }) => score > CONVINCING)) {
+  for (const lone of plain.filter(({ score, alone }) => score > (alone ? 0.58 : CONVINCING))) {
     if (paired.some((move) => explains(move, lone))) continue;
     for (const next of await findCounterparts(eyes, brackets, lone)) {
       const isSame = (other: Sighting): boolean =>
         other.kind === next.kind && coincide(other, next) && agreement(other.mask, next.mask) > 0.75;
-      if (!all.some(isSame)) all.push({ ...next, why: 'G' + next.why });
+      const index = all.findIndex(isSame);
+      if (index < 0) all.push(next);
+      else if (next.score > all[index].score) all[index] = next;
     }
   }
   return all;

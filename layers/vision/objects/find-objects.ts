@@ -15,7 +15,7 @@ import { survey } from './neighbours.ts';
 import { portraitOf } from './portrait.ts';
 import { Roster } from './roster.ts';
 import type { Scene, Thing } from './scene.ts';
-import type { Eyes } from './sightings.ts';
+import type { Eyes } from './eyes.ts';
 
 /** Finds the things that were moved, those that they were put by, and where each lay when. */
 export async function findObjects(
@@ -27,17 +27,17 @@ export async function findObjects(
   const eyes: Eyes = { film, looks: new Looks(film, await Segmenter.load(models)), body: await Body.of(film) };
   const found: Moves =
     (globalThis as any).cachedMoves ??
-    (await findMoves(eyes, models, { ...options, onProgress: (share) => options.onProgress(0.8 * share) }));
+    (await findMoves(eyes, hands.flatMap((hand) => hand.valleys).sort((a, b) => a.time - b.time), models, { ...options, onProgress: (share) => options.onProgress(0.8 * share) }));
   (globalThis as any).debug = found;
   const { moves, sightings } = found;
 
-  const roster = new Roster();
+  const roster = new Roster(film);
   const carries = carriesOf(film, hands, moves, roster);
   const places = moves.flatMap(({ left, arrived }) => [left.mask.box, (arrived ?? left).mask.box]);
   const table = surfaceAbout(await film.picture(0), places.reduce(around, places[0] ?? film.whole));
   for (const [index, { left, arrived }] of moves.entries()) {
     for (const sighting of arrived ? [arrived, left] : [])
-      await survey({ ...eyes, table }, roster, carries[index].thing, sighting);
+      await survey(eyes, roster, table, carries[index].thing, sighting);
     options.onProgress(0.8 + (0.2 * index) / moves.length);
   }
 

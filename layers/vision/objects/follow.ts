@@ -8,7 +8,7 @@ import type { Segmenter } from '../sam/segmenter.ts';
 import type { Tracker } from '../sam/tracker.ts';
 import { Look } from './look.ts';
 import { LONGEST_CARRY_SECONDS } from './pairing.ts';
-import type { Sighting } from './sightings.ts';
+import type { Sighting } from './sighting.ts';
 
 /** A carried object in one frame. */
 export interface Glimpse {

@@ -1,26 +1,16 @@
 import { distance, gapBetween, grown, longSideOf } from '../box.ts';
 import { framesBetween, type Film } from '../footage/film.ts';
 import { boxAround, fingertipsOf, handSize } from '../hands/hand.ts';
-import { centreOf, overlap, shareIn } from '../mask.ts';
+import { centreOf, overlap, shareIn, type Mask } from '../mask.ts';
 import { ramp } from '../numbers.ts';
-import { paletteLikeness } from '../palette.ts';
-import { coincide, type Sighting } from './sightings.ts';
-
-/** The guess that what left one place is what arrived in another. */
-export interface Pairing {
-  readonly left: Sighting;
-  readonly arrived: Sighting;
-  readonly score: number;
-}
+import { paletteLikeness, paletteWithin } from '../palette.ts';
+import type { Move } from './move.ts';
+import { adjoin, coincide, sharedPlace, type Sighting } from './sighting.ts';
 
 export const LONGEST_CARRY_SECONDS = 30;
 
-/** Whether two sightings tell of one event: an object and its part, or an object and what it covers or uncovers. */
-export const oneEvent = (a: Sighting, b: Sighting): boolean =>
-  a === b || (coincide(a, b) && overlap(a.mask, b.mask) > 0.3 * Math.min(a.mask.area, b.mask.area));
-
-export const adjoin = (a: Sighting, b: Sighting): boolean =>
-  coincide(a, b) && gapBetween(a.mask.box, b.mask.box) < 0.3 * longSideOf(a.mask.box);
+/** An arm that rests on a thing also makes it go and come back, and that must not crowd out a real move. */
+export const PUT_BACK_SCORE = 0.5;
 
 /** Sightings in order of time, each marked down for what speaks against it in the others and in the hands. */
 export function weighed(film: Film, sightings: readonly Sighting[]): Sighting[] {
@@ -46,32 +36,40 @@ export function weighed(film: Film, sightings: readonly Sighting[]): Sighting[] 
     .sort((a, b) => a.firstNew - b.firstNew);
 }
 
+/** How far the nearest fingertips are from a mask, in sizes of their hand. Infinite with no hand. */
+export const reachTo = (film: Film, frame: number, mask: Mask): number =>
+  Math.min(...film.handsAt(frame).map((hand) => gapBetween(boxAround(fingertipsOf(hand)), mask.box) / handSize(hand)));
+
 /**
  * 1 if fingers came to it as it changed. A hand that the detector missed counts for nothing either way,
- * but then the thing must have been seen alone, as no part of an arm is.
+ * but then the thing must have been seen alone and lying still, as no part of an arm is.
  */
-function attendance(film: Film, { mask, lastOld, firstNew, alone }: Sighting): number {
+function attendance(film: Film, { mask, lastOld, firstNew, alone, still }: Sighting): number {
   const frames = framesBetween(film.shifted(lastOld, -0.3), film.shifted(firstNew, 0.3));
-  const reaches = frames.flatMap((frame) =>
-    film.handsAt(frame).map((hand) => gapBetween(boxAround(fingertipsOf(hand)), mask.box) / handSize(hand)),
-  );
   const watched = frames.filter((frame) => film.handsAt(frame).length > 0).length / frames.length;
   const covered = Math.max(...frames.map((frame) => film.clutterIn(frame, grown(mask.box, 10))));
-  const unreached = ramp(Math.min(1, ...reaches), 0.1, 0.4);
-  return (1 - Math.max(0.5 * watched, alone ? 0 : 0.35) * unreached) * (0.3 + 0.7 * ramp(covered, 0.1, 0.3));
+  // Fingers that only pass over it are there for less than this.
+  const dwell = film.shifted(lastOld, 0.19) - lastOld;
+  const reaches = frames.map((frame) => Math.min(1, reachTo(film, frame, mask))).sort((a, b) => a - b);
+  const unreached = ramp(reaches[Math.min(dwell, reaches.length - 1)], 0.1, 0.4);
+  return (1 - Math.max(0.5 * watched, alone ? 0 : 0.35, 0.6 * ramp(still, 0.9, 0.4)) * unreached) * (0.3 + 0.7 * ramp(covered, 0.1, 0.3));
 }
+
+export const isPutBack = ({ left, arrived }: Omit<Move, 'score'>): boolean => arrived !== undefined && sharedPlace(left, arrived) > 0.6;
 
 /** How alike two sightings look, from 0 to 1. */
 export function resemblance(left: Sighting, arrived: Sighting): number {
   const growth = Math.log(arrived.mask.area / left.mask.area);
   // Either may be partly hidden, as in a cup, so a difference of size alone rules nothing out.
   const size = 0.35 + 0.65 * ramp(Math.abs(growth), 2.2, 0.8);
-  return ramp(paletteLikeness(left.palette, arrived.palette), 0.45, 0.85) * size;
+  const [smaller, larger] = growth < 0 ? [arrived, left] : [left, arrived];
+  const asPart = Math.abs(growth) > 0.4 ? 0.85 * paletteWithin(smaller.palette, larger.palette) : 0;
+  return ramp(Math.max(asPart, paletteLikeness(left.palette, arrived.palette)), 0.45, 0.85) * size;
 }
 
 /** Every plausible pairing, best first. `sightings` is in order of time. */
-export function pairingsOf(film: Film, sightings: readonly Sighting[]): Pairing[] {
-  const pairings: Pairing[] = [];
+export function pairingsOf(film: Film, sightings: readonly Sighting[]): Move[] {
+  const pairings: Move[] = [];
   const strong = sightings.filter(({ score }) => score > 0.7);
   for (const left of sightings.filter(({ kind }) => kind === 'left')) {
     for (const arrived of sightings.filter(({ kind }) => kind === 'arrived')) {
@@ -89,7 +87,9 @@ export function pairingsOf(film: Film, sightings: readonly Sighting[]): Pairing[
         resemblance(left, arrived) *
         timing *
         apart;
-      if (score > 0.15) pairings.push({ left, arrived, score });
+      // What clearly left or came must be accounted for, even by a poor match.
+      const need = 0.1 * (1 - score) * ramp(Math.max(...[left, arrived].map((end) => (end.alone ? end.score : 0))), 0.8, 1);
+      if (score > 0.15) pairings.push({ left, arrived, score: Math.min(isPutBack({ left, arrived }) ? PUT_BACK_SCORE : 1, score + need) });
     }
   }
   return pairings.sort((a, b) => b.score - a.score);

@@ -1,8 +1,9 @@
+import { mainColourOf } from '../palette.ts';
 import sharp from 'sharp';
 import { heightOf, longSideOf, middleOf, widthOf } from '../box.ts';
 import { tintGap } from '../difference.ts';
 import type { Film } from '../footage/film.ts';
-import { deepestIn, eachPixel, eroded, has, type Mask } from '../mask.ts';
+import { deepestIn, eachPixel, eroded, has, type Mask, partOf } from '../mask.ts';
 import { median, quantile, ramp } from '../numbers.ts';
 import type { Picture } from '../picture.ts';
 import { CLASSIFIER_CROP, type Classifier } from '../recognise/classifier.ts';
@@ -35,17 +36,17 @@ export async function portraitOf(film: Film, classifier: Classifier, stay: Stay)
 }
 
 /** How much the light varies over the far part of a thing. A flat top is evenly lit, and the inside of a container is not. */
-function reliefOf({ width, data }: Picture, mask: Mask): number {
+function reliefOf(picture: Picture, mask: Mask): number {
+  const { width, data } = picture;
   const inner = eroded(mask, Math.round(2 + 0.1 * deepestIn(mask).depth));
-  const far: number[] = [];
-  eachPixel(inner, (x, y) => {
-    if (y < mask.box.top + 0.45 * heightOf(mask.box)) far.push((y * width + x) * 3);
+  const far = partOf(inner, (_, y) => y < mask.box.top + 0.45 * heightOf(mask.box));
+  const usual = mainColourOf(picture, far);
+  const lights: number[] = [];
+  eachPixel(far, (x, y) => {
+    const at = (y * width + x) * 3;
+    // A print has another tint, and shading does not.
+    if (tintGap(data, at, usual, 0) < 1) lights.push(data[at] + data[at + 1] + data[at + 2] + 15);
   });
-  // A print has another tint, and shading does not.
-  const usual = [0, 1, 2].map((channel) => median(far.map((at) => data[at + channel])));
-  const lights = far
-    .filter((at) => tintGap(data, at, usual, 0) < 1)
-    .map((at) => data[at] + data[at + 1] + data[at + 2] + 15);
   return lights.length < 20 ? 0 : 1 - quantile(lights, 0.07) / quantile(lights, 0.93);
 }
 

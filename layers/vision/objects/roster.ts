@@ -1,9 +1,10 @@
+import { type Film } from '../footage/film.ts';
 import { agreement, overlap, partOf, shareIn, type Mask } from '../mask.ts';
 import { heightOf } from '../box.ts';
 import { best } from '../numbers.ts';
 import { paletteLikeness, type Palette } from '../palette.ts';
 import { stayAt, type Stay } from './scene.ts';
-import type { Sighting } from './sightings.ts';
+import type { Sighting } from './sighting.ts';
 
 type OpenStay = { -readonly [Key in keyof Stay]: Stay[Key] };
 
@@ -19,10 +20,18 @@ const topOf = (mask: Mask): Mask => partOf(mask, (_, y) => y < mask.box.top + 0.
 /** Gives things lasting ids. What leaves a place is the thing that was last put there, however many look like it. */
 export class Roster {
   readonly entries: Entry[] = [];
+  private readonly film: Film;
+
+  constructor(film: Film) {
+    this.film = film;
+  }
 
   /** A thing that has lain in one place from the start. */
   add(mask: Mask, frame: number): Entry {
-    const entry = { id: `o${this.entries.length + 1}`, stays: [{ mask, frame, from: 0, until: Infinity }] };
+    const entry = {
+      id: `o${this.entries.length + 1}`,
+      stays: [{ mask, frame, seenAt: this.film.timeOf(frame), from: 0, until: Infinity }],
+    };
     this.entries.push(entry);
     return entry;
   }
@@ -44,7 +53,7 @@ export class Roster {
   }
 
   putDown(entry: Entry, { mask, frame, palette }: Sighting, time: number, hidden?: boolean): Stay {
-    const stay = { mask, frame, from: time, until: Infinity, hidden };
+    const stay = { mask, frame, seenAt: this.film.timeOf(frame), from: time, until: Infinity, hidden };
     entry.stays.push(stay);
     entry.palette = palette;
     return stay;

@@ -4,8 +4,9 @@ import type { Mask } from '../mask.ts';
 /** Where a thing lay for a stretch of time. Places are pixels of the canvas, and times are seconds. */
 export interface Stay {
   readonly mask: Mask;
-  /** The frame that the mask is from. */
+  /** The frame that the mask is from, and its time. */
   readonly frame: number;
+  readonly seenAt: number;
   readonly from: number;
   readonly until: number;
   /** It is out of sight, and the mask shows where it was last seen. */

@@ -22,7 +22,7 @@ export type Corner = readonly Patch[];
 
 const RADIUS = 4;
 const SIDE = 2 * RADIUS + 1;
-const MIN_STRENGTH = 60;
+const MIN_STRENGTH = 30;
 
 export function pyramidOf({ width, height, data }: Picture): Pyramid {
   const full = new Float32Array(width * height);

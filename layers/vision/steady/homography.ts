@@ -43,7 +43,7 @@ function adjustedTo(h: Homography, a: Match, b: Match): Homography {
 /** Weighted least squares. It is held near `h`, since a few matches in one corner leave most of the picture free. */
 function refined(h: Homography, matches: readonly Match[], reach: number, span: number): Homography {
   const stiffness = [span ** 2, span ** 2, 0.01, span ** 2, span ** 2, 0.01, span ** 4, span ** 4].map(
-    (k) => k * 0.002,
+    (k) => k * 0.004,
   );
   const normal = stiffness.map((k, row) => stiffness.map((_, column) => (row === column ? k : 0)));
   const target = stiffness.map((k, row) => k * h[row]);
@@ -69,7 +69,10 @@ export function fitHomography(matches: readonly Match[], guess: Homography, span
   const proposals = pairs
     .filter(([a, b]) => distance(a.from, b.from) > span / 20)
     .map(([a, b]) => adjustedTo(guess, a, b));
-  const support = (h: Homography): number => sum(matches.map((match) => match.weight * fitOf(h, match, 2)));
+  // A turn or a zoom can fit any two things, even if one of them is being carried, so a plain shift is likelier.
+  const twistOf = (h: Homography): number => Math.abs(h[0] - guess[0]) + Math.abs(h[3] - guess[3]);
+  const support = (h: Homography): number =>
+    sum(matches.map((match) => match.weight * fitOf(h, match, 2))) / (1 + 20 * twistOf(h));
   const start = best([guess, ...proposals], support) ?? guess;
   return [3, 2, 1.5].reduce((h, reach) => refined(h, matches, reach, span), start);
 }

@@ -11,11 +11,12 @@ interface Landmark {
   /** In how many frames it moved with the scene. Corners on a person never earn many. */
   agreed: number;
   missed: number;
+  busy?: boolean;
 }
 
 const CELL = 36;
 const FULL_TRUST = 20;
-const MIN_MATCHES = 5;
+const MIN_MATCHES = 4;
 
 /**
  * Follows the camera. Each landmark is matched against its own first picture, not the last frame's,
@@ -24,11 +25,16 @@ const MIN_MATCHES = 5;
 export class Steadier {
   private landmarks: Landmark[] = [];
   private view = IDENTITY;
+  private first: Pyramid | undefined;
   private previous: Pyramid | undefined;
   private frames = 0;
 
-  /** The homography from the first frame to this one. Every picture must have the same size. */
-  next(picture: Picture): Homography {
+  /**
+   * The homography from the first frame to this one. Every picture must have the same size.
+   * `isBusy` tells the places of the first frame where an arm was last seen. What is there may be about to move.
+   */
+  next(picture: Picture, isBusy: (point: XY) => boolean = () => false): Homography {
+    for (const landmark of this.landmarks) landmark.busy = isBusy(landmark.at);
     const pyramid = pyramidOf(picture);
     const near = this.match(pyramid, false);
     let matches = near;
@@ -38,8 +44,10 @@ export class Steadier {
       this.fit(far.size > near.size ? far : near, picture);
       matches = this.match(pyramid, false);
       this.fit(matches, picture);
-      if (this.followsAnArm(last, pyramid)) [this.view, matches] = [last, near];
+      if (this.previous && isStill(this.previous, last, pyramid, this.view, 1.1)) [this.view, matches] = [last, near];
+      if (this.first && isStill(this.first, IDENTITY, pyramid, this.view, 1)) this.view = IDENTITY;
     }
+    this.first ??= pyramid;
     this.previous = pyramid;
     this.judge(matches);
     if (this.frames++ % 5 === 0) this.fillEmptyCells(pyramid);
@@ -60,21 +68,6 @@ export class Steadier {
     const unmoved = [...matches.values()].filter((match) => missOf(this.view, match) < 0.25);
     const needed = this.view === IDENTITY ? 0.3 : 0.7;
     return sum(unmoved.map(({ weight }) => weight)) >= needed * sum(this.landmarks.map(trustIn));
-  }
-
-  /** A bare table has few corners, and an arm's may outvote them. Its grain and its edges still show that it stayed. */
-  private followsAnArm(last: Homography, pyramid: Pyramid): boolean {
-    const back = inverted(last);
-    const moved = (point: XY): XY => project(this.view, project(back, point));
-    const { width, height } = pyramid[0];
-    const corners: XY[] = [
-      [0, 0],
-      [width, 0],
-      [0, height],
-      [width, height],
-    ];
-    if (!this.previous || corners.every((corner) => distance(corner, moved(corner)) < 2)) return false;
-    return edgesKept(this.previous, pyramid, (point) => point) > 1.1 * edgesKept(this.previous, pyramid, moved);
   }
 
   private fit(matches: Map<Landmark, Match>, { width, height }: Picture): void {
@@ -114,6 +107,16 @@ export class Steadier {
   }
 }
 
-function trustIn({ agreed, missed }: Landmark): number {
-  return (0.05 + Math.min(1, agreed / FULL_TRUST)) / (1 + missed / 2);
+/**
+ * Whether the camera is where it was for an earlier picture, although the corners say that it has moved.
+ * A bare table has few corners, and an arm's may outvote them. Its grain and its edges still show that it stayed.
+ */
+function isStill(earlier: Pyramid, then: Homography, later: Pyramid, now: Homography, lead: number): boolean {
+  const back = inverted(then);
+  const moved = (point: XY): XY => project(now, project(back, point));
+  return edgesKept(earlier, later, (point) => point) > lead * edgesKept(earlier, later, moved);
+}
+
+function trustIn({ agreed, missed, busy }: Landmark): number {
+  return ((busy ? 0.05 : 1) * (0.05 + Math.min(1, agreed / FULL_TRUST))) / (1 + missed / 2);
 }

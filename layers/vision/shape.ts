@@ -1,0 +1,49 @@
+import { heightOf, type XY } from './box.ts';
+import { centreOf, eachPixel, partOf, type Mask } from './mask.ts';
+
+/** The lower part of a mask, where a thing meets what it stands on. */
+export const footOf = (mask: Mask): Mask => partOf(mask, (_, y) => y >= mask.box.bottom - 0.45 * heightOf(mask.box));
+
+/** The direction of the long axis in degrees, clockwise from level, and how many times longer than wide it is. */
+export function axisOf(mask: Mask): { degrees: number; elongation: number } {
+  const [centreX, centreY] = centreOf(mask);
+  // Each pixel is a unit square, whose own variance is 1/12.
+  let [xx, xy, yy] = [mask.area / 12, 0, mask.area / 12];
+  eachPixel(mask, (x, y) => {
+    const [dx, dy] = [x + 0.5 - centreX, y + 0.5 - centreY];
+    xx += dx * dx;
+    xy += dx * dy;
+    yy += dy * dy;
+  });
+  const spread = Math.hypot(xx - yy, 2 * xy);
+  return {
+    degrees: (Math.atan2(2 * xy, xx - yy) * 90) / Math.PI,
+    elongation: Math.sqrt((xx + yy + spread) / (xx + yy - spread)),
+  };
+}
+
+/** The mask's share of its convex hull. Two things taken for one leave notches between them. */
+export function convexityOf(mask: Mask): number {
+  const { left, top, right, bottom } = mask.box;
+  const sideArea = (edgeAt: (y: number) => number): number => {
+    const hull: XY[] = [];
+    for (let y = top; y < bottom; y++) {
+      const x = edgeAt(y);
+      while (hull.length > 1) {
+        const [[x0, y0], [x1, y1]] = hull.slice(-2);
+        if ((x1 - x0) * (y - y0) > (x - x0) * (y1 - y0)) break;
+        hull.pop();
+      }
+      hull.push([x, y]);
+    }
+    const ends = (hull[0][0] + hull[hull.length - 1][0]) / 2;
+    return hull
+      .slice(1)
+      .reduce((area, [x, y], index) => area + ((x + hull[index][0]) / 2) * (y - hull[index][1]), ends);
+  };
+  const stride = right - left;
+  const row = (y: number): Uint8Array => mask.data.subarray((y - top) * stride, (y - top + 1) * stride);
+  const toRight = sideArea((y) => row(y).lastIndexOf(1) + 1);
+  const toLeft = sideArea((y) => (row(y).includes(1) ? -row(y).indexOf(1) : -stride));
+  return Math.min(1, mask.area / (toRight + toLeft));
+}
