@@ -1,15 +1,17 @@
-import { access, constants, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { access, constants, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { InputError } from '../plan/errors.ts';
 
-const KEYFRAME = /^\d{4,}\.jpg$/;
+export const KEYFRAME_INDEX = 'keyframes/index.json';
 
 /** The folder that receives a plan and its pictures. */
 export class OutFolder {
   private readonly path: string;
+  private readonly earlierKeyframes: readonly string[];
   private readonly saved = new Set<string>();
 
-  private constructor(path: string) {
+  private constructor(path: string, earlierKeyframes: readonly string[]) {
+    this.earlierKeyframes = earlierKeyframes;
     this.path = path;
   }
 
@@ -19,7 +21,8 @@ export class OutFolder {
       await mkdir(path, { recursive: true });
       await access(path, constants.W_OK);
     });
-    return new OutFolder(path);
+    const index = await readFile(join(path, KEYFRAME_INDEX), 'utf8').catch(() => '');
+    return new OutFolder(path, index.match(/keyframes\/\d+\.jpg/g) ?? []);
   }
 
   /** A reader sees the old file or the new one, never half of one. */
@@ -36,9 +39,7 @@ export class OutFolder {
 
   /** An earlier video may have had more keyframes, and they would pass for this one's. */
   async removeStaleKeyframes(): Promise<void> {
-    for (const name of await readdir(join(this.path, 'keyframes'))) {
-      if (KEYFRAME.test(name) && !this.saved.has(`keyframes/${name}`)) await rm(join(this.path, 'keyframes', name));
-    }
+    for (const file of this.earlierKeyframes) if (!this.saved.has(file)) await rm(join(this.path, file), { force: true });
   }
 }
 

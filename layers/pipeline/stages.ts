@@ -1,3 +1,4 @@
+import { KEYFRAME_INDEX } from './out-folder.ts';
 import { basename } from 'node:path';
 import { sha256Of } from '../../models/download.ts';
 import type { ModelStore } from '../../models/load.ts';
@@ -77,7 +78,7 @@ export const STAGES: { readonly [Name in StageName]: Stage<Name> } = {
     // The plan comes last, so that where there is one, the rest is there too.
     const files = {
       'storyboard.jpg': await drawStoryboard(new Film(keyframes.footage, frames), objects, keyframes.hands, plan),
-      'keyframes/index.json': json({ format: 1, keyframes: prompts }),
+      [KEYFRAME_INDEX]: json({ format: 1, keyframes: prompts }),
       'plan.json': json(plan),
     };
     for (const [file, bytes] of Object.entries(files)) await save(file, bytes);

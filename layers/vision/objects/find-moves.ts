@@ -36,7 +36,7 @@ export async function findMoves(eyes: Eyes, valleys: readonly SpeedSample[], mod
   const sightings = weighed(film, await withCounterparts(eyes, brackets, found));
   const arrivals = sightings.filter(({ kind }) => kind === 'arrived');
   const track = async (left: Sighting): Promise<Move | undefined> =>
-    trackedMove(film, left, follow(film, looks.segmenter, await Tracker.load(models, looks.segmenter), left), arrivals);
+    trackedMove(film, left, follow(eyes, await Tracker.load(models, looks.segmenter), left), arrivals);
   const guesses = [...pairingsOf(film, sightings), ...unseenMoves(film, sightings, valleys)];
   const moves: Move[] = [];
   for (const move of await explain(film, sightings, guesses, track, tracking)) {

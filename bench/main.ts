@@ -1,0 +1,18 @@
+import { Command, Option } from 'commander';
+import { benchPlan, PARTS, type PlanBenchOptions } from './plan.ts';
+
+const program = new Command('bench').description('Measures Showtell. Run it on an otherwise idle machine.');
+
+program
+  .command('plan')
+  .description('accuracy, time and memory of planning from video')
+  .addOption(new Option('--parts <parts...>', 'which parts to run').choices(PARTS).default(PARTS))
+  .addOption(new Option('--track <carries...>', 'tracking settings to compare').choices(['doubtful', 'all', 'none']).default(['doubtful', 'none']))
+  .option('--clips <folder>', 'real clips with a labels.json', '../shared/data/clips')
+  .option('--seed <number>', 'the first synthetic seed', Number, 1000)
+  .option('--json', 'print the figures as one line of JSON')
+  .action(async (options: PlanBenchOptions & { json?: boolean }) => {
+    console.log(JSON.stringify(await benchPlan(options), null, options.json ? 0 : 2));
+  });
+
+await program.parseAsync();
