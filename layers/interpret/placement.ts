@@ -31,8 +31,10 @@ export function restsOn(upper: Mask, lower: Mask): number {
   const core = eroded(lower, 1);
   const covered = overlap(foot, core) / Math.max(1, Math.min(foot.area, core.area));
   const overhang = (upper.box.bottom - lower.box.bottom) / heightOf(upper.box);
-  const hidesIt = shareIn(lower, upper) > 0.7;
-  return ramp(covered, 0.12, 0.45) * (hidesIt ? 1 : ramp(overhang, 0.15, 0));
+  const hidden = shareIn(core, upper);
+  // A long thing laid across another hides its middle, and its foot sticks out in front.
+  const across = overhang > 0 ? ramp(hidden, 0.15, 0.3) * ramp(overhang, 0.42, 0.3) : 0;
+  return Math.max(across, ramp(covered, 0.12, 0.45) * (hidden > 0.7 ? 1 : ramp(overhang, 0.2, 0.05)));
 }
 
 /** What holds a mask up: of the things that it may rest on, the topmost. */
@@ -45,10 +47,8 @@ export function supportOf(
     .filter(({ stay }) => stay.until > seenAt)
     .map((other) => ({ ...other, sureness: restsOn(mask, other.stay.mask) }))
     .filter(({ sureness }) => sureness >= 0.5);
-  const surest = Math.max(...under.map(({ sureness }) => sureness));
-  const likely = under.filter(({ sureness }) => sureness >= 0.8 * surest);
   // What was put down last lies on top. Of things that never moved, the one higher in the picture does.
-  return likely.sort((a, b) => b.stay.from - a.stay.from || a.stay.mask.box.bottom - b.stay.mask.box.bottom).at(0);
+  return under.sort((a, b) => b.stay.from - a.stay.from || a.stay.mask.box.bottom - b.stay.mask.box.bottom).at(0);
 }
 
 /** The middle of the patch of table that a thing stands on. */
@@ -80,16 +80,26 @@ export function isInside(stay: Stay, outside: Mask, support: Lying): boolean {
   const room = support.stay.mask.area / Math.max(outside.area, stay.mask.area);
   const { hollow } = support.thing;
   const sunk = stay.hidden === true || stay.mask.area < 0.5 * outside.area;
-  const enclosed = shareIn(stay.mask, support.stay.mask) > 0.7 && support.stay.mask.area > 2.3 * stay.mask.area;
-  return hollow > 0.8
-    ? room > 1.5 || (sunk && room > 0.7)
-    : (hollow > 0.35 && enclosed && room > 1.2) || (sunk && hollow > 0 && room > 1.3);
+  const within = shareIn(stay.mask, support.stay.mask);
+  if (hollow > 0.8) return room > 1.5 || (room > 0.7 && (sunk || within > 0.6));
+  // Shading alone is weaker evidence, so the support must also be much the larger.
+  const enclosed = within > 0.7 && support.stay.mask.area > 2.3 * stay.mask.area;
+  return (hollow > 0.35 && enclosed && room > 1.2) || (sunk && hollow > 0 && room > 1.3);
 }
 
 /** What a thing went out of sight in or behind: the nearest that is large enough to hide it. */
 export function hidingPlace({ mask }: Stay, others: readonly Lying[]): Placement | undefined {
-  const near = others.filter(({ stay }) => !stay.hidden && stay.mask.area > mask.area && gapBetween(stay.mask.box, mask.box) < 0.7 * longSideOf(mask.box));
-  const reference = best(near, ({ thing, stay }) => shareIn(mask, stay.mask) + thing.hollow - distance(centreOf(mask), centreOf(stay.mask)) / longSideOf(stay.mask.box));
+  const near = others.filter(
+    ({ stay }) =>
+      !stay.hidden && stay.mask.area > mask.area && gapBetween(stay.mask.box, mask.box) < 0.7 * longSideOf(mask.box),
+  );
+  const reference = best(
+    near,
+    ({ thing, stay }) =>
+      shareIn(mask, stay.mask) +
+      thing.hollow -
+      distance(centreOf(mask), centreOf(stay.mask)) / longSideOf(stay.mask.box),
+  );
   return reference && { relation: reference.thing.hollow > 0.35 ? 'in' : 'behind', reference, clarity: 0.5 };
 }
 

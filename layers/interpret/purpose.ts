@@ -38,11 +38,12 @@ export function purposeOf({ from, path, held }: Carry, to: Stay, newSupport: boo
   const origin = centreOf(from.mask);
   const shift = distance(origin, centreOf(to.mask)) / size;
   const points = path.map(({ point }) => point);
-  if (shift < (newSupport ? 0.3 : SAME_PLACE)) return 'put_back';
+  const slow = to.from - from.until > ERRAND_SECONDS;
+  if (shift < (newSupport && !slow ? 0.3 : SAME_PLACE)) return 'put_back';
   if (held && to.until === Infinity && isAloft(origin, centreOf(to.mask), points, size)) return 'never_placed';
   if (!newSupport && strokesIn(points, 0.7 * size) >= WIPING_STROKES) return 'wiped';
   const excursion = Math.max(0, ...points.map((point) => distance(point, origin))) / size;
-  const errand = to.from - from.until > ERRAND_SECONDS && shift < (newSupport ? 0.3 : 0.4) * excursion;
+  const errand = slow && shift < (newSupport ? 0.3 : 0.4) * excursion;
   return errand && shift < (newSupport ? 1 : ROUGHLY_SAME_PLACE) ? 'put_back' : 'moved';
 }
 

@@ -49,7 +49,7 @@ export function noStepsDoubt(leftOut: readonly LeftOut[], { footage }: Keyframes
 export function cameraDoubts({ footage: { moments, canvas } }: Keyframes): Doubt[] {
   const middle = middleOf(wholeOf(canvas));
   const away = moments.find(
-    ({ view }) => distance(project(view, middle), middle) > 0.2 * Math.max(canvas.width, canvas.height),
+    ({ view }) => distance(project(view, middle), middle) > 0.1 * Math.max(canvas.width, canvas.height),
   );
   if (!away) return [];
   const message = `By ${seconds(away.time)} the camera had moved far from its first view, so a step may be missing. Film from one place.`;

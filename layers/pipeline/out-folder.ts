@@ -39,7 +39,8 @@ export class OutFolder {
 
   /** An earlier video may have had more keyframes, and they would pass for this one's. */
   async removeStaleKeyframes(): Promise<void> {
-    for (const file of this.earlierKeyframes) if (!this.saved.has(file)) await rm(join(this.path, file), { force: true });
+    for (const file of this.earlierKeyframes)
+      if (!this.saved.has(file)) await rm(join(this.path, file), { force: true });
   }
 }
 

@@ -1,8 +1,11 @@
-import { heightOf, type XY } from './box.ts';
+import { heightOf, type XY, widthOf } from './box.ts';
 import { centreOf, eachPixel, partOf, type Mask } from './mask.ts';
 
 /** The lower part of a mask, where a thing meets what it stands on. */
-export const footOf = (mask: Mask): Mask => partOf(mask, (_, y) => y >= mask.box.bottom - 0.45 * heightOf(mask.box));
+export function footOf(mask: Mask): Mask {
+  const depth = Math.min(0.45 * heightOf(mask.box), 0.55 * widthOf(mask.box));
+  return partOf(mask, (_, y) => y >= mask.box.bottom - Math.max(1, depth));
+}
 
 /** The direction of the long axis in degrees, clockwise from level, and how many times longer than wide it is. */
 export function axisOf(mask: Mask): { degrees: number; elongation: number } {

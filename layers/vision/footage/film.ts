@@ -27,7 +27,7 @@ export class Film {
     for (const change of footage.changes) this.changes.set(change.frame, [...this.changesAt(change.frame), change]);
     this.originals = new LRUCache({ max: 6, fetchMethod: (frame) => store.get(frame), ignoreFetchAbort: true });
     this.pictures = new LRUCache({
-      max: 100,
+      max: 240,
       fetchMethod: (frame) => this.crop(frame, this.whole, this.canvas),
       ignoreFetchAbort: true,
     });

@@ -93,7 +93,8 @@ export class RestWatcher {
 
   /** A place that something has left has its outline in the old picture. A pausing arm has its own in the new one. */
   private isUncovered(mask: Mask, group: Mask, picture: Picture): boolean {
-    if (!isSolid(mask) || shareOf(ringOf(mask, 1, 3, wholeOf(picture)), (x, y) => has(group, x, y)) > 0.35) return false;
+    if (!isSolid(mask) || shareOf(ringOf(mask, 1, 3, wholeOf(picture)), (x, y) => has(group, x, y)) > 0.35)
+      return false;
     const vanished = newOutline(this.rest, picture, mask);
     return vanished > 0.5 && vanished > 3 * newOutline(picture, this.rest, mask);
   }
@@ -117,7 +118,9 @@ export class RestWatcher {
     const stirring = 1 - shareOf(group, stillFor(STILL_SECONDS)) > 0.2;
     if (apart.length > 0 && stirring) return apart.map((mask) => ({ mask, alone: true }));
 
-    const uncovered = piecesOf(partOf(group, stillFor(STILL_SECONDS)), MIN_OBJECT_AREA).filter((mask) => this.isUncovered(mask, group, picture));
+    const uncovered = piecesOf(partOf(group, stillFor(STILL_SECONDS)), MIN_OBJECT_AREA).filter((mask) =>
+      this.isUncovered(mask, group, picture),
+    );
     if (uncovered.length > 0) return uncovered.map((mask) => ({ mask, alone: false }));
 
     if (shareOf(group, stillFor(JOINED_SECONDS)) * group.area < MIN_OBJECT_AREA) return [];

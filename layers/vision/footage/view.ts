@@ -12,11 +12,9 @@ export interface Alignment {
   readonly gain: readonly number[];
 }
 
-/** Positions and weights have sixteen binary places. */
+/** Positions have sixteen binary places. */
 const ONE = 1 << 16;
-const HALF = 1 << 15;
-const RUN = 96;
-const LEVELS = Uint8ClampedArray.from({ length: 256 }, (_, level) => level);
+const RUN = 128;
 
 const CANVAS_PIXELS = 480 * 270;
 
@@ -28,52 +26,66 @@ export function canvasFor({ width, height }: Size): Size {
 /** A part of the canvas as one frame shows it, at any size. Beyond the frame, its edge pixels repeat. */
 export function render(frame: Picture, { view: h, gain }: Alignment, canvas: Size, box: Box, size: Size): Picture {
   const { width, height } = size;
-  const source = frame.data;
   const data = new Uint8Array(width * height * 3);
-  const [red, green, blue] = gain.map((factor) => LEVELS.map((level) => level * factor));
-  const stride = frame.width * 3;
-  const [maxU, maxV] = [(frame.width - 1) * ONE - 1, (frame.height - 1) * ONE - 1];
-  const inFrame = (column: number, row: number): XY => {
-    const [x, y] = project(h, [
-      box.left + ((column + 0.5) * widthOf(box)) / width,
-      box.top + ((row + 0.5) * heightOf(box)) / height,
-    ]);
-    return [((x * frame.width) / canvas.width - 0.5) * ONE, ((y * frame.height) / canvas.height - 0.5) * ONE];
-  };
-  // This is the hottest loop there is, so it uses whole numbers, and follows the perspective in short straight runs.
-  const drawRun = (row: number, first: number, last: number): void => {
-    const [[startU, startV], [endU, endV]] = [inFrame(first, row), inFrame(last, row)];
-    const [stepU, stepV] = [((endU - startU) / (last - first)) | 0, ((endV - startV) / (last - first)) | 0];
-    let [exactU, exactV] = [startU | 0, startV | 0];
-    for (let to = (row * width + first) * 3, end = (row * width + last) * 3; to < end; to += 3) {
-      const u = exactU < 0 ? 0 : exactU > maxU ? maxU : exactU;
-      const v = exactV < 0 ? 0 : exactV > maxV ? maxV : exactV;
-      exactU = (exactU + stepU) | 0;
-      exactV = (exactV + stepV) | 0;
-      const across = (u >> 8) & 255;
-      const down = (v >> 8) & 255;
-      const d = across * down;
-      const b = (across << 8) - d;
-      const c = (down << 8) - d;
-      const a = ONE - b - c - d;
-      const upper = (v >> 16) * stride + (u >> 16) * 3;
-      const lower = upper + stride;
-      data[to] =
-        red[(a * source[upper] + b * source[upper + 3] + c * source[lower] + d * source[lower + 3] + HALF) >> 16];
-      data[to + 1] =
-        green[
-          (a * source[upper + 1] + b * source[upper + 4] + c * source[lower + 1] + d * source[lower + 4] + HALF) >> 16
-        ];
-      data[to + 2] =
-        blue[
-          (a * source[upper + 2] + b * source[upper + 5] + c * source[lower + 2] + d * source[lower + 5] + HALF) >> 16
-        ];
-    }
-  };
+  const levels = new Uint8ClampedArray(3 * 256).map((_, at) => (at & 255) * gain[at >> 8]);
+  const source = new DataView(frame.data.buffer, frame.data.byteOffset, frame.data.byteLength);
+  const [zoomX, zoomY] = [frame.width / canvas.width, frame.height / canvas.height];
+  // The perspective is followed in short straight runs.
+  const ends = new Int32Array(4);
   for (let row = 0; row < height; row++) {
-    for (let first = 0; first < width; first += RUN) drawRun(row, first, Math.min(width, first + RUN));
+    const y = box.top + ((row + 0.5) * heightOf(box)) / height;
+    for (let first = 0; first < width; first += RUN) {
+      const count = Math.min(RUN, width - first);
+      for (let end = 0; end < 2; end++) {
+        const point = project(h, [box.left + ((first + end * count + 0.5) * widthOf(box)) / width, y]);
+        ends[2 * end] = (point[0] * zoomX - 0.5) * ONE;
+        ends[2 * end + 1] = (point[1] * zoomY - 0.5) * ONE;
+      }
+      drawRun(source, frame, ends, levels, data, (row * width + first) * 3, count);
+    }
   }
   return { width, height, data };
+}
+
+/** Samples a straight line of pixels. It is the hottest loop there is, so it uses whole numbers and blends red and blue at once. */
+function drawRun(
+  source: DataView,
+  frame: Size,
+  ends: Int32Array,
+  levels: Uint8ClampedArray,
+  data: Uint8Array,
+  start: number,
+  count: number,
+): void {
+  const stride = frame.width * 3;
+  const maxU = ((frame.width - 1) << 16) - 1;
+  const maxV = ((frame.height - 1) << 16) - 1;
+  const stepU = ((ends[2] - ends[0]) / count) | 0;
+  const stepV = ((ends[3] - ends[1]) / count) | 0;
+  let exactU = ends[0];
+  let exactV = ends[1];
+  for (let to = start; to < start + 3 * count; to += 3) {
+    const u = exactU < 0 ? 0 : exactU > maxU ? maxU : exactU;
+    const v = exactV < 0 ? 0 : exactV > maxV ? maxV : exactV;
+    exactU = (exactU + stepU) | 0;
+    exactV = (exactV + stepV) | 0;
+    const at = (v >> 16) * stride + (u >> 16) * 3;
+    const across = (u >> 8) & 255;
+    // The right-hand pixel is read from a byte early, so that the last one does not run past the end.
+    const upper = blend(source.getInt32(at, true), source.getInt32(at + 2, true) >> 8, across);
+    const lower = blend(source.getInt32(at + stride, true), source.getInt32(at + stride + 2, true) >> 8, across);
+    const pixel = blend(upper, lower, (v >> 8) & 255);
+    data[to] = levels[pixel & 255];
+    data[to + 1] = levels[256 + ((pixel >> 8) & 255)];
+    data[to + 2] = levels[512 + ((pixel >> 16) & 255)];
+  }
+}
+
+/** Mixes two pixels, each in the low three bytes. `share` is that of the second, out of 256. */
+function blend(a: number, b: number, share: number): number {
+  const redAndBlue = (Math.imul(a & 0xff00ff, 256 - share) + Math.imul(b & 0xff00ff, share) + 0x800080) | 0;
+  const green = (Math.imul(a & 0xff00, 256 - share) + Math.imul(b & 0xff00, share) + 0x8000) | 0;
+  return ((redAndBlue >> 8) & 0xff00ff) | ((green >> 8) & 0xff00);
 }
 
 /** Whether a pixel of the canvas lies inside the frame. */

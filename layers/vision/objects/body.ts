@@ -52,6 +52,16 @@ export class Body {
     return onHand === 0 ? 0 : onHand * ramp(this.skinIn(picture, mask), 0.15, 0.5);
   }
 
+  /** Whether a mask lies just behind a wrist, where the arm would hide anything but its own sleeve. */
+  isSleeve(frame: number, mask: Mask): boolean {
+    return this.film.handsAt(frame).some(
+      (hand) =>
+        forearmOf(hand)
+          .slice(0, 3)
+          .filter((point) => holds(mask, point)).length >= 2,
+    );
+  }
+
   /** Tells where fingers came between two frames. Where the detector often missed them, that is anywhere. */
   reachBetween(first: number, last: number): (x: number, y: number) => boolean {
     const { moments } = this.film.footage;
@@ -73,15 +83,15 @@ export class Body {
 
 const backOf = (hand: Hand): XY[] => KNUCKLES.map((knuckle) => centroid([hand.landmarks[knuckle], palmCentre(hand)]));
 
+function forearmOf(hand: Hand): XY[] {
+  const [wrist, palm] = [hand.landmarks[0], palmCentre(hand)];
+  return [1, 2, 3, 4].map((step) => [wrist[0] + step * (wrist[0] - palm[0]), wrist[1] + step * (wrist[1] - palm[1])]);
+}
+
 function shareOnHand(hand: Hand, mask: Mask): number {
   if (backOf(hand).filter((point) => holds(mask, point)).length >= 2) return 1;
-  const [wrist, palm] = [hand.landmarks[0], palmCentre(hand)];
-  const forearm = [1, 2, 3, 4].map((step): XY => [
-    wrist[0] + step * (wrist[0] - palm[0]),
-    wrist[1] + step * (wrist[1] - palm[1]),
-  ]);
   const reach = 0.15 * handSize(hand);
-  const points = [...hand.landmarks, palm, ...forearm];
+  const points = [...hand.landmarks, palmCentre(hand), ...forearmOf(hand)];
   if (gapBetween(boxAround(points), mask.box) > reach) return 0;
   const isOnHand = (x: number, y: number): boolean =>
     points.some((point) => (point[0] - x) ** 2 + (point[1] - y) ** 2 < reach ** 2);

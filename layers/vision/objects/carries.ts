@@ -46,7 +46,11 @@ function momentOf(film: Film, valleys: readonly SpeedSample[], sighting: Sightin
   const guess =
     sighting.kind === 'left' ? Math.min((from + until) / 2, from + 1) : Math.max((from + until) / 2, until - 1);
   const near = valleys.filter(
-    (valley) => valley.time > from - 0.3 && valley.time < until + 0.3 && Math.abs(valley.time - guess) < 1.5 && isAt(sighting, valley),
+    (valley) =>
+      valley.time > from - 0.3 &&
+      valley.time < until + 0.3 &&
+      Math.abs(valley.time - guess) < 1.5 &&
+      isAt(sighting, valley),
   );
   return best(near, ({ time }) => -Math.abs(time - guess))?.time ?? guess;
 }
@@ -64,6 +68,8 @@ function handPath(hands: readonly HandCurve[], left: Sighting, from: number, unt
 /** Whether an arm touches a thing from its arrival until a later frame, with no fingers seen away from it. */
 function staysInHand(film: Film, { mask, alone, firstNew }: Sighting, until: number): boolean {
   if (alone) return false;
-  const reaches = framesBetween(firstNew, Math.max(firstNew, until)).map((frame) => reachTo(film, frame, mask)).filter(Number.isFinite);
+  const reaches = framesBetween(firstNew, Math.max(firstNew, until))
+    .map((frame) => reachTo(film, frame, mask))
+    .filter(Number.isFinite);
   return reaches.length > 0 ? reaches.every((reach) => reach < 0.2) : film.timeOf(until) - film.timeOf(firstNew) < 1;
 }

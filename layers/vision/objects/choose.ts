@@ -1,3 +1,4 @@
+import { isPutBack } from './pairing.ts';
 import { LIKELY, type Move } from './move.ts';
 import { adjoin, oneEvent, type Sighting } from './sighting.ts';
 
@@ -35,7 +36,9 @@ export function clash(a: Move, b: Move): boolean {
     isScrapOf(a.left, b.left) ||
     (a.arrived && b.arrived && isScrapOf(a.arrived, b.arrived));
   const shares = explains(a, b.left) || (b.arrived !== undefined && explains(a, b.arrived));
-  return together || shares || !(mayPrecede(a, b) || mayPrecede(b, a));
+  // A thing that ends where it began may only have been hidden by the arm that carried another.
+  const atOnce = !isPutBack(a) && !isPutBack(b) && !mayPrecede(a, b) && !mayPrecede(b, a);
+  return together || shares || atOnce;
 }
 
 /** The middle of the time in which a move can have been under way. */

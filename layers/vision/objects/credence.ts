@@ -13,19 +13,34 @@ import { isShadow, surfaceAbout, type Whole } from './whole.ts';
  * How surely a mask is an object at rest. Each other thing that it could be takes its share off the score, and few take
  * all, since a real object may look like any one of them. `readings` are SAM's other answers to the same prompt.
  */
-export async function credenceOf(eyes: Eyes, pair: Comparison, choice: Whole, readings: readonly Whole[]): Promise<Pick<Sighting, 'score' | 'shade' | 'still' | 'why'>> {
+export async function credenceOf(
+  eyes: Eyes,
+  pair: Comparison,
+  choice: Whole,
+  readings: readonly Whole[],
+): Promise<Pick<Sighting, 'score' | 'shade' | 'still' | 'why'>> {
   const { film, body } = eyes;
   const { frame, shown, other, alone } = pair;
   const { mask } = choice;
   const at = (x: number, y: number): number => (y * shown.width + x) * 3;
   const surface = surfaceAbout(other, mask.box);
-  const shade = Math.max(choice.shade, shareOf(mask, (x, y) => isShadeOf(shown.data, at(x, y), other.data, at(x, y))));
+  const shade = Math.max(
+    choice.shade,
+    shareOf(mask, (x, y) => isShadeOf(shown.data, at(x, y), other.data, at(x, y))),
+  );
   const palette = paletteOf(shown, mask);
   const onAThing = partOf(mask, (x, y) => unlikeness(other.data, at(x, y), surface, 0) > 2);
   const sameStuff = onAThing.area > 0 ? ramp(paletteLikeness(palette, paletteOf(other, onAThing)), 0.5, 0.8) : 0;
-  const relit = (onAThing.area / mask.area) * Math.max(sameStuff, shareOf(onAThing, (x, y) => differsByShade(shown, other, x, y)));
+  const relit =
+    (onAThing.area / mask.area) *
+    Math.max(
+      sameStuff,
+      shareOf(onAThing, (x, y) => differsByShade(shown, other, x, y)),
+    );
 
-  const larger = readings.filter((whole) => whole.quality > 0.6 && whole.mask.area > 1.5 * mask.area && shareIn(mask, whole.mask) > 0.8);
+  const larger = readings.filter(
+    (whole) => whole.quality > 0.6 && whole.mask.area > 1.5 * mask.area && shareIn(mask, whole.mask) > 0.8,
+  );
   const isLimb = ({ mask, cutOff }: Whole): boolean =>
     body.handIn(frame, shown, mask) >= 0.5 || ((cutOff || body.reachesEdge(mask)) && changedShare(pair, mask) > 0.5);
   const isItsWhole = (whole: Whole): boolean =>
@@ -34,8 +49,10 @@ export async function credenceOf(eyes: Eyes, pair: Comparison, choice: Whole, re
   const ring = ringOf(mask, 3, 7, film.whole);
   const changedRing = partOf(ring, (x, y) => differs(shown, other, x, y) && !differsByShade(shown, other, x, y));
   // Fingers about a thing are to be expected. Anything else that changed with it may be the rest of what it belongs to.
-  const company = (changedRing.area / ring.area) * (1 - Math.max(body.skinIn(shown, changedRing), body.skinIn(other, changedRing)));
-  const runsOn = body.reachesEdge(mask) || company > 0.1 || (changedRing.area > 0.07 * ring.area && edgedShare(shown, mask) < 0.9);
+  const company =
+    (changedRing.area / ring.area) * (1 - Math.max(body.skinIn(shown, changedRing), body.skinIn(other, changedRing)));
+  const runsOn =
+    body.reachesEdge(mask) || company > 0.1 || (changedRing.area > 0.07 * ring.area && edgedShare(shown, mask) < 0.9);
   const colour = mainColourOf(shown, mask);
   const isMoreOfIt = (x: number, y: number): boolean =>
     unlikeness(shown.data, at(x, y), colour, 0) < 0.8 && unlikeness(shown.data, at(x, y), surface, 0) > 1.5;
@@ -48,9 +65,10 @@ export async function credenceOf(eyes: Eyes, pair: Comparison, choice: Whole, re
     hand: body.handIn(frame, shown, mask),
     behindHand: 0.6 * body.handIn(pair.emptyFrame, other, mask),
     undetectedHand: runsOn ? mayBeMissed * ramp(body.skinIn(shown, mask), 0.55, 0.8) : 0,
-    sleeve: larger.some(isLimb) ? 0.6 : 0,
+    sleeve: larger.some(isLimb) || body.isSleeve(frame, mask) ? 0.6 : 0,
     atEdge: body.reachesEdge(mask) ? 0.3 : 0,
-    passing: 0.6 * ramp(still, 0.5, 0),
+    // What is put down as the video ends has no time to lie still.
+    passing: (alone && film.shifted(frame, 0.3) === film.lastFrame ? 0.2 : 0.6) * ramp(still, 0.5, 0),
     crowded: 0.5 * ramp(0.6 * company + 0.5 * (changedRing.area / ring.area), 0.3, 0.8),
     // The face of a block that its twin covers, or that a shadow falls on, changes in brightness alone.
     face: larger.some(isItsWhole) ? 0.1 + 0.6 * ramp(relit, 0.5, 0.8) : 0.55 * ramp(relit, 0.7, 0.9),
@@ -60,6 +78,11 @@ export async function credenceOf(eyes: Eyes, pair: Comparison, choice: Whole, re
     shadow: (isShadow(shown, surface, { ...choice, shade }) ? 0.55 : 0.3) * ramp(shade, 0.7, 0.9),
     sliver: 0.6 * ramp(deepestIn(mask).depth, 6, 2),
   };
-  const why = `f${choice.fit.toFixed(2)} ${alone ? 'A' : ''} ` + Object.entries(doubts).filter(([, v]) => v > 0.05).map(([k, v]) => k.slice(0, 3) + v.toFixed(1).slice(1)).join(' '); // DEBUG
+  const why =
+    `f${choice.fit.toFixed(2)} ${alone ? 'A' : ''} ` +
+    Object.entries(doubts)
+      .filter(([, v]) => v > 0.05)
+      .map(([k, v]) => k.slice(0, 3) + v.toFixed(1).slice(1))
+      .join(' '); // DEBUG
   return { score: Object.values(doubts).reduce((score, doubt) => score * (1 - doubt), choice.fit), shade, still, why };
 }

@@ -4,6 +4,8 @@ import { partOf, shareOf, type Mask } from '../mask.ts';
 import { coreOf } from '../palette.ts';
 import type { Picture } from '../picture.ts';
 
+const ENOUGH_SECONDS = 1;
+
 /** When a place changed. Between the two frames it was hidden, commonly by the hand. */
 export interface Dates {
   /** The last frame in which it looked as before. */
@@ -24,18 +26,17 @@ export async function dateChange(film: Film, mask: Mask, frame: number, emptyFra
     return shareOf(telling, (x, y) => {
       const at = (y * width + x) * 3;
       const unlike = unlikeness(data, at, state.data, at);
-      const alike = unlike < 1.2 || (unlike < 6 && isShadeOf(data, at, state.data, at));
+      const alike = unlike < 1.2 || (unlike < (state === present ? 6 : 2.5) && isShadeOf(data, at, state.data, at));
       return alike && unlike < unlikeness(data, at, opposite.data, at);
     });
   };
   const frames = framesBetween(frame, emptyFrame);
-  let [seen, run] = [0, 1];
-  for (let index = 1; index < frames.length - 1; index++) {
-    run = (await shows(frames[index], present, absent)) > 0.6 ? run + 1 : 0;
-    // One frame alone may be the thing, or a hand of its colour, passing over.
-    if (run >= 2) seen = index;
-  }
-  let gone = seen + 1;
+  const isThere = async (index: number): Promise<boolean> =>
+    index <= 0 || (await shows(frames[index], present, absent)) > 0.6;
+  let seen = Math.max(0, frames.length - 2);
+  // One frame alone may be the thing, or a hand of its colour, passing over.
+  while (!(await isThere(seen)) || !(await isThere(seen - 1))) seen--;
+  let gone = Math.min(seen + 1, frames.length - 1);
   while (gone < frames.length - 1 && (await shows(frames[gone], absent, present)) < 0.75) gone++;
   return { lastOld: Math.min(frames[seen], frames[gone]), firstNew: Math.max(frames[seen], frames[gone]) };
 }
@@ -46,16 +47,15 @@ export async function unchangedShare(film: Film, mask: Mask, frame: number, othe
   return shareOf(mask, (x, y) => !differs(a, b, x, y));
 }
 
-/** For how many seconds about a frame, up to one each way, a mask lay quite still. */
+/** For how many of the two seconds about a frame a mask looks just as it does then. An arm may pass over it meanwhile. */
 export async function secondsStill(film: Film, mask: Mask, frame: number): Promise<number> {
   let seconds = 0;
   for (const way of [-1, 1]) {
-    let reached = frame;
-    for (const next of framesBetween(frame, film.shifted(frame, way)).slice(1)) {
-      if ((await unchangedShare(film, mask, frame, next)) < 0.8) break;
-      reached = next;
+    const frames = framesBetween(frame, film.shifted(frame, way));
+    for (let index = 1; index < frames.length && seconds < ENOUGH_SECONDS; index++) {
+      const same = (await unchangedShare(film, mask, frame, frames[index])) >= 0.8;
+      if (same) seconds += Math.abs(film.timeOf(frames[index]) - film.timeOf(frames[index - 1]));
     }
-    seconds += Math.abs(film.timeOf(reached) - film.timeOf(frame));
   }
   return seconds;
 }

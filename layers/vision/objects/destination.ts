@@ -11,9 +11,15 @@ import { isPutBack, PUT_BACK_SCORE, reachTo, resemblance } from './pairing.ts';
 import type { Sighting } from './sighting.ts';
 
 /** Follows a track until it reaches one of the arrivals or ends. Gives nothing if the thing never got under way. */
-export async function trackedMove(film: Film, left: Sighting, track: AsyncIterable<Glimpse>, arrivals: readonly Sighting[]): Promise<Move | undefined> {
+export async function trackedMove(
+  film: Film,
+  left: Sighting,
+  track: AsyncIterable<Glimpse>,
+  arrivals: readonly Sighting[],
+): Promise<Move | undefined> {
   const [origin, size] = [centreOf(left.mask), longSideOf(left.mask.box)];
-  const isAway = ({ centre, mask }: Glimpse): boolean => distance(centre, origin) > Math.max(12, 0.5 * size) && shareIn(mask, left.mask) < 0.5;
+  const isAway = ({ centre, mask }: Glimpse): boolean =>
+    distance(centre, origin) > Math.max(12, 0.5 * size) && shareIn(mask, left.mask) < 0.5;
   const glimpses: Glimpse[] = [];
   for await (const glimpse of track) {
     glimpses.push(glimpse);
@@ -22,14 +28,20 @@ export async function trackedMove(film: Film, left: Sighting, track: AsyncIterab
       if (glimpse.frame > film.shifted(left.firstNew, 0.6)) return undefined;
       continue;
     }
-    const fitOf = ({ mask }: Sighting): number => Math.max(agreement(glimpse.mask, mask), 0.4 * shareIn(mask, glimpse.mask));
+    const fitOf = ({ mask }: Sighting): number =>
+      Math.max(agreement(glimpse.mask, mask), 0.4 * shareIn(mask, glimpse.mask));
     const reached = arrivals.filter(
-      (arrived) => arrived.firstNew >= setOff.frame && glimpse.frame > arrived.lastOld && fitOf(arrived) > 0.3 && resemblance(left, arrived) > 0.15,
+      (arrived) =>
+        arrived.firstNew >= setOff.frame &&
+        glimpse.frame > arrived.lastOld &&
+        fitOf(arrived) > 0.3 &&
+        resemblance(left, arrived) > 0.15,
     );
     const arrived = best(reached, (sighting) => fitOf(sighting) * resemblance(left, sighting));
     const stillFor = film.timeOf(glimpse.frame) - film.timeOf(restingSince(glimpses));
     if (arrived && (glimpse.frame >= arrived.firstNew || stillFor > 0.3)) {
-      const score = Math.sqrt(left.score * Math.max(left.score, arrived.score)) * (0.7 + 0.45 * resemblance(left, arrived));
+      const score =
+        Math.sqrt(left.score * Math.max(left.score, arrived.score)) * (0.7 + 0.45 * resemblance(left, arrived));
       return { left, arrived, score: Math.min(isPutBack({ left, arrived }) ? PUT_BACK_SCORE : 1, score), glimpses };
     }
     if (stillFor > 0.6 && isAlone(film, glimpse)) break;
@@ -37,7 +49,8 @@ export async function trackedMove(film: Film, left: Sighting, track: AsyncIterab
   return glimpses.filter(isAway).length < 2 ? undefined : endOfTrack(film, left, glimpses);
 }
 
-const isAlone = (film: Film, { frame, mask }: Glimpse): boolean => film.clutterIn(frame, grown(mask.box, 0.25 * longSideOf(mask.box))) < 0.1;
+const isAlone = (film: Film, { frame, mask }: Glimpse): boolean =>
+  film.clutterIn(frame, grown(mask.box, 0.25 * longSideOf(mask.box))) < 0.1;
 
 /** The frame from which the object has been where it is now. */
 function restingSince(glimpses: readonly Glimpse[]): number {
@@ -59,10 +72,26 @@ async function endOfTrack(film: Film, left: Sighting, glimpses: readonly Glimpse
 
   const palette = paletteOf(await film.picture(frame), mask);
   const alone = isAlone(film, last);
-  const arrived: Sighting = { ...left, kind: 'arrived', frame, emptyFrame: left.frame, mask, palette, alone, lastOld: stillSince - 1, firstNew: frame };
+  const arrived: Sighting = {
+    ...left,
+    kind: 'arrived',
+    frame,
+    emptyFrame: left.frame,
+    mask,
+    palette,
+    alone,
+    lastOld: stillSince - 1,
+    firstNew: frame,
+  };
   // A part of a machine or a sleeve can be tracked too, but it is never let go and no fingers hold it.
   const handled = alone || glimpses.some((glimpse) => reachTo(film, glimpse.frame, glimpse.mask) < 0.2);
-  return { left, arrived, hidden: !rested, score: left.score * (rested ? 0.65 : 0.45) * (handled || !rested ? 1 : 0.6), glimpses };
+  return {
+    left,
+    arrived,
+    hidden: !rested,
+    score: left.score * (rested ? 0.65 : 0.45) * (handled || !rested ? 1 : 0.6),
+    glimpses,
+  };
 }
 
 const ERRAND_SECONDS = 5;
@@ -71,19 +100,47 @@ const ERRAND_SECONDS = 5;
  * A small thing may be shut in the fist all the way, and then dropped into something.
  * For each that clearly left, this guesses that it went where the hand next slowed down with nothing to show for it.
  */
-export function unseenMoves(film: Film, sightings: readonly Sighting[], valleys: readonly SpeedSample[]): Move[] {
-  const clear = sightings.filter(({ score }) => score > 0.8);
-  return clear.filter(({ kind, alone }) => kind === 'left' && alone).flatMap((left) => {
-    const [origin, size] = [centreOf(left.mask), longSideOf(left.mask.box)];
-    const [from, until] = [film.timeOf(left.firstNew), film.timeOf(left.firstNew) + ERRAND_SECONDS];
-    const stop = valleys.find(({ time, grip }) => time > from && time < until && distance(grip, origin) > 1.5 * size);
-    if (!stop || !encloses(grown(film.whole, -size), { left: stop.grip[0], top: stop.grip[1], right: stop.grip[0], bottom: stop.grip[1] })) return [];
-    const frame = film.frameAt(stop.time);
-    const isThere = (other: Sighting): boolean =>
-      other.lastOld <= film.shifted(frame, 0.5) && other.firstNew >= film.shifted(frame, -0.5) && distance(centreOf(other.mask), stop.grip) < 1.5 * size;
-    if (clear.some(isThere)) return [];
-    const mask = maskOf(film.whole, (x, y) => holds(left.mask, [x + origin[0] - stop.grip[0], y + origin[1] - stop.grip[1]]));
-    const arrived: Sighting = { ...left, kind: 'arrived', frame, emptyFrame: left.frame, mask, lastOld: frame - 1, firstNew: frame };
-    return [{ left, arrived, hidden: true, score: LIKELY + 0.03 }];
-  });
+export function unseenMoves(
+  film: Film,
+  sightings: readonly Sighting[],
+  pairings: readonly Move[],
+  valleys: readonly SpeedSample[],
+): Move[] {
+  const paired = new Set(pairings.flatMap(({ left, arrived = left, score }) => (score > 0.6 ? [left, arrived] : [])));
+  return sightings
+    .filter((left) => left.kind === 'left' && left.score > (left.alone ? 0.8 : 0.95) && !paired.has(left))
+    .flatMap((left) => {
+      const [origin, size] = [centreOf(left.mask), longSideOf(left.mask.box)];
+      const [from, until] = [film.timeOf(left.firstNew), film.timeOf(left.firstNew) + ERRAND_SECONDS];
+      const stop = valleys.find(({ time, grip }) => time > from && time < until && distance(grip, origin) > 1.5 * size);
+      if (
+        !stop ||
+        !encloses(grown(film.whole, -size), {
+          left: stop.grip[0],
+          top: stop.grip[1],
+          right: stop.grip[0],
+          bottom: stop.grip[1],
+        })
+      )
+        return [];
+      const frame = film.frameAt(stop.time);
+      const isThere = (other: Sighting): boolean =>
+        other.lastOld <= film.shifted(frame, 0.5) &&
+        other.firstNew >= film.shifted(frame, -0.5) &&
+        distance(centreOf(other.mask), stop.grip) < 1.5 * size;
+      if ([...paired].some(isThere)) return [];
+      const mask = maskOf(film.whole, (x, y) =>
+        holds(left.mask, [x + origin[0] - stop.grip[0], y + origin[1] - stop.grip[1]]),
+      );
+      const arrived: Sighting = {
+        ...left,
+        kind: 'arrived',
+        frame,
+        emptyFrame: left.frame,
+        mask,
+        lastOld: frame - 1,
+        firstNew: frame,
+      };
+      return [{ left, arrived, hidden: true, score: LIKELY + 0.03 }];
+    });
 }

@@ -1,3 +1,4 @@
+import { paletteWithin } from '../palette.ts';
 import type { ModelStore } from '../../../models/load.ts';
 import { agreement } from '../mask.ts';
 import { Tracker } from '../sam/tracker.ts';
@@ -6,11 +7,11 @@ import { bracketsOf, type Bracket } from './clear-frames.ts';
 import { mended } from './mend.ts';
 import { follow, type Glimpse } from './follow.ts';
 import { explain, type Tracking } from './moves.ts';
-import { pairingsOf, weighed } from './pairing.ts';
+import { pairingsOf, weighed, isPutBack } from './pairing.ts';
 import { trackedMove, unseenMoves } from './destination.ts';
 import type { Eyes } from './eyes.ts';
 import type { Move } from './move.ts';
-import { coincide, type Sighting } from './sighting.ts';
+import { coincide, type Sighting, sharedPlace } from './sighting.ts';
 import { findCounterparts, findSightings } from './sightings.ts';
 import type { SpeedSample } from '../hands/speed.ts';
 
@@ -29,7 +30,12 @@ export interface Moves {
 const CONVINCING = 0.75;
 
 /** What left where, and where it went. */
-export async function findMoves(eyes: Eyes, valleys: readonly SpeedSample[], models: ModelStore, { tracking, onProgress }: MoveOptions): Promise<Moves> {
+export async function findMoves(
+  eyes: Eyes,
+  valleys: readonly SpeedSample[],
+  models: ModelStore,
+  { tracking, onProgress }: MoveOptions,
+): Promise<Moves> {
   const { film, looks } = eyes;
   const brackets = bracketsOf(film);
   const found = await findSightings(eyes, brackets, (share) => onProgress(0.75 * share));
@@ -37,20 +43,37 @@ export async function findMoves(eyes: Eyes, valleys: readonly SpeedSample[], mod
   const arrivals = sightings.filter(({ kind }) => kind === 'arrived');
   const track = async (left: Sighting): Promise<Move | undefined> =>
     trackedMove(film, left, follow(eyes, await Tracker.load(models, looks.segmenter), left), arrivals);
-  const guesses = [...pairingsOf(film, sightings), ...unseenMoves(film, sightings, valleys)];
+  const pairings = pairingsOf(film, sightings);
+  const guesses = [...pairings, ...unseenMoves(film, sightings, pairings, valleys)];
   const moves: Move[] = [];
   for (const move of await explain(film, sightings, guesses, track, tracking)) {
-    const { left, arrived, hidden } = move;
-    if (!arrived || hidden) moves.push(move);
-    else
-      moves.push({
-        ...move,
-        left: await mended(film, left, arrived),
-        arrived: await mended(film, arrived, left),
-      });
+    // An arm that rests on a thing makes a part of it seem to go and come back.
+    if (isPutBack(move) && Math.min(move.left.score, move.arrived?.score ?? 1) < CONVINCING) continue;
+    const left = asLastSeen(move.left, moves);
+    const { arrived, hidden } = move;
+    if (!arrived || hidden) moves.push({ ...move, left });
+    else moves.push({ ...move, left: await mended(film, left, arrived), arrived: await mended(film, arrived, left) });
   }
   onProgress(1);
   return { moves, sightings };
+}
+
+/** Only the top may show of what leaves a stack, but its whole mask is known if it was seen to be put there. */
+function asLastSeen(left: Sighting, earlier: readonly Move[]): Sighting {
+  const put = earlier.findLast(
+    ({ arrived, hidden }) => arrived && !hidden && sharedPlace(arrived, left) > 0.7,
+  )?.arrived;
+  const taken =
+    put &&
+    earlier.some(
+      (move) =>
+        move.left.firstNew > put.firstNew &&
+        sharedPlace(move.left, put) > 0.7 &&
+        agreement(move.left.mask, put.mask) > 0.5,
+    );
+  const isMore =
+    put && !taken && put.mask.area > 1.3 * left.mask.area && paletteWithin(left.palette, put.palette) > 0.7;
+  return isMore ? { ...left, mask: put.mask } : left;
 }
 
 /** Adds what a second look finds for each clear sighting that pairs with nothing. */

@@ -27,7 +27,12 @@ export async function findObjects(
   const eyes: Eyes = { film, looks: new Looks(film, await Segmenter.load(models)), body: await Body.of(film) };
   const found: Moves =
     (globalThis as any).cachedMoves ??
-    (await findMoves(eyes, hands.flatMap((hand) => hand.valleys).sort((a, b) => a.time - b.time), models, { ...options, onProgress: (share) => options.onProgress(0.8 * share) }));
+    (await findMoves(
+      eyes,
+      hands.flatMap((hand) => hand.valleys).sort((a, b) => a.time - b.time),
+      models,
+      { ...options, onProgress: (share) => options.onProgress(0.8 * share) },
+    ));
   (globalThis as any).debug = found;
   const { moves, sightings } = found;
 

@@ -31,7 +31,10 @@ export async function* follow({ film, looks, body }: Eyes, tracker: Tracker, lef
   const ownSkin = body.skinIn(await film.picture(left.frame), left.mask);
   // Once the object is hidden, SAM2 tends to take the hand for it.
   const isTheObject = async (frame: number, mask: Mask): Promise<boolean> => {
-    const [least, most] = [Math.max(12, 0.05 * left.mask.area), Math.min(7 * left.mask.area, 2.5 * Math.max(left.mask.area, last.mask.area))];
+    const [least, most] = [
+      Math.max(12, 0.05 * left.mask.area),
+      Math.min(7 * left.mask.area, 2.5 * Math.max(left.mask.area, last.mask.area)),
+    ];
     if (mask.area < least || mask.area > most) return false;
     const picture = await film.picture(frame);
     return paletteLikeness(paletteOf(picture, mask), left.palette) > 0.4 && body.skinIn(picture, mask) < ownSkin + 0.5;
@@ -42,7 +45,7 @@ export async function* follow({ film, looks, body }: Eyes, tracker: Tracker, lef
   const end = film.shifted(left.firstNew, LONGEST_CARRY_SECONDS);
   let velocity: XY = [0, 0];
   let aim = last.centre;
-  for (let frame = left.lastOld; frame < end; ) {
+  for (let frame = left.lastOld; frame < end;) {
     const lost = last.frame !== frame;
     // As many frames are skipped as leave it well inside the window.
     const pause = lost ? 0.2 : clamp((0.15 * side) / Math.hypot(...velocity), 0.1, 0.3);

@@ -15,7 +15,9 @@ export async function mended(film: Film, sighting: Sighting, model: Sighting): P
     shareOf(region, (x, y) => isSurface(picture, x, y, surface));
   const whole = completed(shown, other, sighting, model);
   // The table is no part of a thing, unless the thing looks like it.
-  const tookTable = bareShare(shown, without(whole, sighting.mask)) > 0.3 + bareShare(await film.picture(model.frame), coreOf(model.mask));
+  const tookTable =
+    bareShare(shown, without(whole, sighting.mask)) >
+    0.3 + bareShare(await film.picture(model.frame), coreOf(model.mask));
   const mask = tookTable ? sighting.mask : whole;
   // SAM often spills onto what stands in front, which would then pass for a support. That has other colours, and has not changed.
   const own = colouredLike(shown, mask, model.palette, 0.06);
@@ -29,7 +31,8 @@ function completed(shown: Picture, other: Picture, { kind, mask }: Sighting, mod
   const [width, height] = [scale * widthOf(model.mask.box), scale * heightOf(model.mask.box)];
   if (heightOf(mask.box) > 0.9 * height) return mask;
   const [x] = middleOf(mask.box);
-  const shapeAt = (top: number, bottom: number): Mask => fitted(model.mask, { left: x - width / 2, top, right: x + width / 2, bottom }, shown);
+  const shapeAt = (top: number, bottom: number): Mask =>
+    fitted(model.mask, { left: x - width / 2, top, right: x + width / 2, bottom }, shown);
 
   // A thing looks taller near the camera, which sees more of its top there.
   for (const stretch of [1.2, 1]) {
@@ -45,13 +48,20 @@ function completed(shown: Picture, other: Picture, { kind, mask }: Sighting, mod
   if (kind === 'left' || heightOf(mask.box) > 0.75 * height) return mask;
   const shape = shapeAt(mask.box.bottom - height, mask.box.bottom);
   const above = partOf(shape, (_, y) => y < mask.box.top);
-  return shareOf(above, (x, y) => differs(shown, other, x, y) && !differsByShade(shown, other, x, y)) > 0.8 ? union(mask, shape) : mask;
+  return shareOf(above, (x, y) => differs(shown, other, x, y) && !differsByShade(shown, other, x, y)) > 0.8
+    ? union(mask, shape)
+    : mask;
 }
 
 /** A mask's shape, moved and stretched to fill a box, as far as that lies in the picture. */
 function fitted(shape: Mask, box: Box, { width, height }: Picture): Mask {
   const [scaleX, scaleY] = [widthOf(shape.box) / widthOf(box), heightOf(shape.box) / heightOf(box)];
-  const pixels = { left: Math.floor(box.left), top: Math.floor(box.top), right: Math.ceil(box.right), bottom: Math.ceil(box.bottom) };
+  const pixels = {
+    left: Math.floor(box.left),
+    top: Math.floor(box.top),
+    right: Math.ceil(box.right),
+    bottom: Math.ceil(box.bottom),
+  };
   return maskOf(shared(pixels, { left: 0, top: 0, right: width, bottom: height }), (x, y) =>
     holds(shape, [shape.box.left + (x + 0.5 - box.left) * scaleX, shape.box.top + (y + 0.5 - box.top) * scaleY]),
   );

@@ -16,18 +16,31 @@ const SURE = 0.65;
 const WORTH_TRACKING = 0.55;
 
 /** Chooses the guesses that best explain the sightings, tracks where that leaves doubt, and chooses again. */
-export async function explain(film: Film, sightings: readonly Sighting[], guesses: readonly Move[], track: Track, tracking: Tracking): Promise<Move[]> {
+export async function explain(
+  film: Film,
+  sightings: readonly Sighting[],
+  guesses: readonly Move[],
+  track: Track,
+  tracking: Tracking,
+): Promise<Move[]> {
   let candidates = guesses;
   const tracked = new Set<Sighting>();
   for (;;) {
     const moves = bestSequence(candidates);
     const contested = new Set(moves.filter((move) => hasRival(move, moves, candidates)));
-    const isDoubtful = (move: Move): boolean => !isPutBack(move) && (move.score < SURE || contested.has(move) || needsPath(film, move));
+    const isDoubtful = (move: Move): boolean =>
+      !isPutBack(move) && (move.score < SURE || contested.has(move) || needsPath(film, move));
     const isUnexplained = (left: Sighting): boolean =>
-      left.kind === 'left' && left.score >= WORTH_TRACKING && !moves.some((move) => explains(move, left) || rulesOut(move, left));
-    const wanted = [...moves.filter((move) => tracking === 'all' || isDoubtful(move)).map(({ left }) => left), ...sightings.filter(isUnexplained)];
+      left.kind === 'left' &&
+      left.score >= WORTH_TRACKING &&
+      !moves.some((move) => explains(move, left) || rulesOut(move, left));
+    const wanted = [
+      ...moves.filter((move) => tracking === 'all' || isDoubtful(move)).map(({ left }) => left),
+      ...sightings.filter(isUnexplained),
+    ];
     const next = tracking === 'none' ? [] : wanted.filter((left) => !tracked.has(left));
-    if (next.length === 0) return moves.map((move) => (contested.has(move) && !move.glimpses ? { ...move, score: 0.6 * move.score } : move));
+    if (next.length === 0)
+      return moves.map((move) => (contested.has(move) && !move.glimpses ? { ...move, score: 0.6 * move.score } : move));
 
     const found: Move[] = [];
     // Tracking can lose a thing in the hand or jump to its twin, so it weakens other guesses without ending them.
@@ -36,11 +49,32 @@ export async function explain(film: Film, sightings: readonly Sighting[], guesse
       tracked.add(left);
       if (found.some((move) => rulesOut(move, left))) continue;
       const move = await track(left);
-      if (process.env.DEBUG) console.error('track', film.timeOf(left.lastOld).toFixed(1), centreOf(left.mask).map(Math.round), left.score.toFixed(2), move && [move.arrived && film.timeOf(move.arrived.firstNew), move.hidden, move.score.toFixed(2), move.glimpses?.map((g) => `${film.timeOf(g.frame).toFixed(1)}:${g.centre.map(Math.round)}:${g.mask.area}`).join(' ')].join(' ')); // DEBUG
-      weakened.set(left, move || (left.alone && left.score > 0.85) ? 0.9 : 0.7);
+      if (process.env.DEBUG)
+        console.error(
+          'track',
+          film.timeOf(left.lastOld).toFixed(1),
+          centreOf(left.mask).map(Math.round),
+          left.score.toFixed(2),
+          move &&
+            [
+              move.arrived && film.timeOf(move.arrived.firstNew),
+              move.hidden,
+              move.score.toFixed(2),
+              move.glimpses
+                ?.map((g) => `${film.timeOf(g.frame).toFixed(1)}:${g.centre.map(Math.round)}:${g.mask.area}`)
+                .join(' '),
+            ].join(' '),
+        ); // DEBUG
+      weakened.set(left, move || left.score > 0.85 ? 0.9 : 0.7);
       if (move) found.push(move);
     }
-    candidates = [...candidates.map((guess) => ({ ...guess, score: guess.score * (weakened.get(guess.left) ?? 1) })), ...found];
+    candidates = [
+      ...candidates.map((guess) => ({
+        ...guess,
+        score: guess.score * (guess.hidden ? 1 : (weakened.get(guess.left) ?? 1)),
+      })),
+      ...found,
+    ];
   }
 }
 
@@ -62,5 +96,5 @@ function needsPath(film: Film, { left, arrived }: Move): boolean {
   if (!arrived) return false;
   const shift = distance(centreOf(left.mask), centreOf(arrived.mask)) / longSideOf(left.mask.box);
   const slow = film.timeOf(arrived.firstNew) - film.timeOf(left.lastOld) > 3;
-  return (slow && shift > 0.5 && shift < 2) || (!arrived.alone && film.shifted(arrived.frame, 0.5) === film.lastFrame);
+  return (slow && shift > 0.25 && shift < 2) || (!arrived.alone && film.shifted(arrived.frame, 0.5) === film.lastFrame);
 }

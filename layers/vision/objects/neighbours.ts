@@ -2,7 +2,21 @@ import { areaOf, around, distance, gapBetween, grown, longSideOf, windowAbout, t
 import { isShadeOf, unlikeness } from '../difference.ts';
 import { edgeAt } from '../edges.ts';
 import { framesBetween, type Film } from '../footage/film.ts';
-import { centreOf, dilated, eroded, filled, has, holds, maskOf, overlap, partOf, shareIn, union, without, type Mask } from '../mask.ts';
+import {
+  centreOf,
+  dilated,
+  eroded,
+  filled,
+  has,
+  holds,
+  maskOf,
+  overlap,
+  partOf,
+  shareIn,
+  union,
+  without,
+  type Mask,
+} from '../mask.ts';
 import { best } from '../numbers.ts';
 import { paletteLikeness, paletteOf, type Colour } from '../palette.ts';
 import { convexityOf, footOf } from '../shape.ts';
@@ -18,7 +32,13 @@ const MOST_PROMPTS = 12;
 const MIN_OBJECTNESS = 0.33;
 
 /** Adds to the roster the unmoved things under the place where a thing left or arrived, and those about where it arrived. */
-export async function survey(eyes: Eyes, roster: Roster, table: Colour, thing: string, sighting: Sighting): Promise<void> {
+export async function survey(
+  eyes: Eyes,
+  roster: Roster,
+  table: Colour,
+  thing: string,
+  sighting: Sighting,
+): Promise<void> {
   const { film } = eyes;
   const { kind, mask: place } = sighting;
   const frame = emptiestFrame(film, roster, sighting);
@@ -26,24 +46,30 @@ export async function survey(eyes: Eyes, roster: Roster, table: Colour, thing: s
   const surface = surfaceAbout(picture, grown(place.box, longSideOf(place.box)));
   const site: Site = { ...eyes, roster, place, frame, picture, surface, table };
   const foot = footOf(place);
-  const isHeldUp = (time: number, share: number): boolean => roster.masksAt(time, thing).some((other) => shareIn(foot, other) > share);
+  const isHeldUp = (time: number, share: number): boolean =>
+    roster.masksAt(time, thing).some((other) => shareIn(foot, other) > share);
   if (isHeldUp(film.timeOf(frame), 0.6)) return;
 
   const standingOut = standingOutIn(site);
   if (!isHeldUp(film.timeOf(frame), 0.4)) await searchBeneath(site, standingOut, kind === 'arrived');
-  if (kind === 'arrived' && !isHeldUp(film.timeOf(sighting.firstNew), 0.6)) await searchBeside(site, standingOut, thing);
+  if (kind === 'arrived' && !isHeldUp(film.timeOf(sighting.firstNew), 0.6))
+    await searchBeside(site, standingOut, thing);
 }
 
 /** Any frame will do in which the place is empty, so this is the one where the arm hides least around it. */
 function emptiestFrame(film: Film, roster: Roster, { mask, kind, emptyFrame }: Sighting): number {
-  const covering = (frame: number): Mask[] => roster.masksAt(film.timeOf(frame)).filter((other) => overlap(other, mask) > 0);
+  const covering = (frame: number): Mask[] =>
+    roster.masksAt(film.timeOf(frame)).filter((other) => overlap(other, mask) > 0);
   const allowed = covering(emptyFrame);
   const frames = framesBetween(emptyFrame, film.shifted(emptyFrame, kind === 'arrived' ? -15 : 15)).filter(
     (frame, index) => index % 2 === 0 && covering(frame).every((other) => allowed.includes(other)),
   );
   const [near, wide] = [1, 3].map((sizes) => grown(mask.box, sizes * longSideOf(mask.box)));
   const away = (frame: number): number => Math.abs(film.timeOf(frame) - film.timeOf(emptyFrame));
-  return best(frames, (frame) => -(film.clutterIn(frame, near) + film.clutterIn(frame, wide) + 0.001 * away(frame))) ?? emptyFrame;
+  return (
+    best(frames, (frame) => -(film.clutterIn(frame, near) + film.clutterIn(frame, wide) + 0.001 * away(frame))) ??
+    emptyFrame
+  );
 }
 
 /** The pixels that are unlike the table and its shadows, or crossed by edges, and in no known thing. */
@@ -58,7 +84,8 @@ async function searchBeneath(site: Site, standingOut: Mask, arriving: boolean): 
   const foot = footOf(place);
   const [x, y] = centreOf(foot);
   const points: XY[] = [[x, y], [x, (y + 2 * foot.box.bottom) / 3], centreOf(place)];
-  const isUnder = (mask: Mask): boolean => mask.area > 0.4 * place.area && overlap(foot, filled(mask)) > 0.15 * foot.area;
+  const isUnder = (mask: Mask): boolean =>
+    mask.area > 0.4 * place.area && overlap(foot, filled(mask)) > 0.15 * foot.area;
   const patch = spotsIn(standingOut).find(({ piece }) => isUnder(piece))?.piece;
   const { choice } = await identify(site, points, patch, isUnder);
   if (choice) await enter(site, choice, arriving);
@@ -73,17 +100,32 @@ async function searchBeside(site: Site, standingOut: Mask, thing: string): Promi
     // A thing at the table's edge runs into whatever stands out behind it, so the near parts come first.
     const near = spotsIn(partOf(unexplained, (x, y) => distance([x, y], centre) < 2.2 * size));
     const spot = best(near.length > 0 ? near : spotsIn(unexplained), ({ point }) => -distance(point, centre));
-    const nearest = Math.min(...roster.masksAt(film.timeOf(frame), thing).map((mask) => gapBetween(mask.box, place.box)));
+    const nearest = Math.min(
+      ...roster.masksAt(film.timeOf(frame), thing).map((mask) => gapBetween(mask.box, place.box)),
+    );
     if (!spot || gapBetween(spot.piece.box, place.box) > 1.5 * (nearest + size)) break;
-    const { choice, readings } = await identify(site, [spot.point], spot.piece, (mask) => holds(filled(mask), spot.point));
+    const { choice, readings } = await identify(site, [spot.point], spot.piece, (mask) =>
+      holds(filled(mask), spot.point),
+    );
     if (choice) await enter(site, choice, false);
-    const spent = choice ? [choice] : readings.filter(({ quality, cutOff, mask }) => quality > 0.7 && (cutOff || mask.area > 6 * place.area));
-    unexplained = withoutSpot(unexplained, spot, spent.map(({ mask }) => mask));
+    const spent = choice
+      ? [choice]
+      : readings.filter(({ quality, cutOff, mask }) => quality > 0.7 && (cutOff || mask.area > 6 * place.area));
+    unexplained = withoutSpot(
+      unexplained,
+      spot,
+      spent.map(({ mask }) => mask),
+    );
   }
 }
 
 /** The object that the points show, if they show one. `patch` is what stands out from the table there. */
-async function identify(site: Site, points: XY[], patch: Mask | undefined, wanted: (mask: Mask) => boolean): Promise<Choice> {
+async function identify(
+  site: Site,
+  points: XY[],
+  patch: Mask | undefined,
+  wanted: (mask: Mask) => boolean,
+): Promise<Choice> {
   const { film, looks, frame, place } = site;
   const fitOf = (segment: Segment): number => {
     const fit = objectness(site, segment);
@@ -92,11 +134,25 @@ async function identify(site: Site, points: XY[], patch: Mask | undefined, wante
   const hints = patch && areaOf(patch.box) < 0.3 * areaOf(film.whole) ? [patch.box] : [];
   const ask = (look: Look): Promise<Choice> => wholeAt(look, site.picture, site.surface, { points, hints, fitOf });
   const side = 2 * longSideOf(place.box);
-  const look = await looks.at(frame, hints.reduce(around, windowAbout(points[0], { width: side, height: side }, film.canvas)), 0.4);
+  const look = await looks.at(
+    frame,
+    hints.reduce(around, windowAbout(points[0], { width: side, height: side }, film.canvas)),
+    0.4,
+  );
   const close = await ask(look);
-  if (process.env.DEBUGN) console.error('nb', frame, points[0].map(Math.round), close.readings.map((r) => `${r.mask.area}:q${r.quality.toFixed(2)}f${r.fit.toFixed(2)}${r.cutOff ? 'C' : ''}`).join(' ')); // DEBUG
+  if (process.env.DEBUGN)
+    console.error(
+      'nb',
+      frame,
+      points[0].map(Math.round),
+      close.readings
+        .map((r) => `${r.mask.area}:q${r.quality.toFixed(2)}f${r.fit.toFixed(2)}${r.cutOff ? 'C' : ''}`)
+        .join(' '),
+    ); // DEBUG
   // A tray may be larger than the window. So is the table, but that fills it.
-  const spill = close.readings.find(({ cutOff, quality, mask }) => cutOff && quality > 0.6 && mask.area < 0.55 * areaOf(look.window) && wanted(mask));
+  const spill = close.readings.find(
+    ({ cutOff, quality, mask }) => cutOff && quality > 0.6 && mask.area < 0.55 * areaOf(look.window) && wanted(mask),
+  );
   const wide = spill && (await ask(await looks.at(frame, spill.mask.box, 0.8)));
   return wide && (wide.choice?.worth ?? 0) > (close.choice?.worth ?? 0) ? wide : close;
 }
@@ -104,20 +160,33 @@ async function identify(site: Site, points: XY[], patch: Mask | undefined, wante
 /** Adds a thing to the roster, unless it is a passing one or more of a known one. */
 async function enter(site: Site, choice: Whole, isSupport: boolean): Promise<void> {
   const { film, roster, picture, surface } = site;
-  if (process.env.DEBUGN) console.error('enter', centreOf(choice.mask).map(Math.round), choice.mask.area, choice.shade, isShadow(picture, surface, choice), await lasts(site, choice, isSupport)); // DEBUG
+  if (process.env.DEBUGN)
+    console.error(
+      'enter',
+      centreOf(choice.mask).map(Math.round),
+      choice.mask.area,
+      choice.shade,
+      isShadow(picture, surface, choice),
+      await lasts(site, choice, isSupport),
+    ); // DEBUG
   if (isShadow(picture, surface, choice) || !(await lasts(site, choice, isSupport))) return;
   // A box prompt takes in a rim of table, which would make things that touch seem stacked.
   const core = eroded(filled(choice.mask), 3);
-  const mask = partOf(filled(choice.mask), (x, y) => has(core, x, y) || unlikeness(picture.data, (y * picture.width + x) * 3, surface, 0) > 0.5);
+  const mask = partOf(
+    filled(choice.mask),
+    (x, y) => has(core, x, y) || unlikeness(picture.data, (y * picture.width + x) * 3, surface, 0) > 0.5,
+  );
   if (mask.area === 0) return;
   // SAM may give a bowl's inside first and its wall later.
-  const known = roster.entries.map(({ stays }) => stays[0]).find(
-    (stay) =>
-      stay.until === Infinity &&
-      overlap(dilated(mask, 3, film.whole), stay.mask) > 0.1 * mask.area &&
-      convexityOf(union(mask, stay.mask)) > 0.93 &&
-      paletteLikeness(paletteOf(picture, mask), paletteOf(picture, stay.mask)) > 0.7,
-  );
+  const known = roster.entries
+    .map(({ stays }) => stays[0])
+    .find(
+      (stay) =>
+        stay.until === Infinity &&
+        overlap(dilated(mask, 3, film.whole), stay.mask) > 0.1 * mask.area &&
+        convexityOf(union(mask, stay.mask)) > 0.93 &&
+        paletteLikeness(paletteOf(picture, mask), paletteOf(picture, stay.mask)) > 0.7,
+    );
   if (known) known.mask = filled(union(mask, known.mask));
   else roster.add(mask, site.frame);
 }

@@ -27,7 +27,9 @@ export interface Site extends Eyes {
 /** From 0 to 1: how much a reading looks like a thing on the table that is not yet known. */
 export function objectness(site: Site, { mask, quality, cutOff }: Segment): number {
   const { film, body, picture, place, frame } = site;
-  const sides = (['left', 'top', 'right', 'bottom'] as const).filter((side) => Math.abs(mask.box[side] - film.whole[side]) <= 1);
+  const sides = (['left', 'top', 'right', 'bottom'] as const).filter(
+    (side) => Math.abs(mask.box[side] - film.whole[side]) <= 1,
+  );
   // What runs out of the top of the picture stands behind the table.
   const scenery = cutOff || sides.includes('top') || sides.length > 1 || mask.area > 0.2 * areaOf(film.whole);
   if (scenery || quality < 0.5 || mask.area < Math.max(MIN_OBJECT_AREA, 0.15 * place.area)) return 0;
@@ -38,12 +40,18 @@ export function objectness(site: Site, { mask, quality, cutOff }: Segment): numb
   const shareLike = (colour: Colour): number => shareOf(coreOf(mask), (x, y) => isSurface(picture, x, y, colour));
   if (mask.area > 0.05 * areaOf(film.whole) && shareLike(site.table) > 0.6) return 0;
   // A gap between things borrows their edges.
-  const ownOutline = known.reduce((outline, other) => without(outline, dilated(other, 3, grown(other.box, 3))), outlineOf(mask));
+  const ownOutline = known.reduce(
+    (outline, other) => without(outline, dilated(other, 3, grown(other.box, 3))),
+    outlineOf(mask),
+  );
   const edged = shareOf(ownOutline, (x, y) => edgeAt(picture, x, y, 2) > 0.4);
   // What could be the table or a shadow on it must be a fair size, compact, and have a clear edge nearly all round.
   const distinct =
     shareLike(site.surface) > 0.6
-      ? ramp(edged, 0.65, 0.9) * ramp(quality, 0.75, 0.88) * ramp(mask.area / place.area, 0.4, 0.7) * ramp(convexityOf(mask), 0.8, 0.92)
+      ? ramp(edged, 0.65, 0.9) *
+        ramp(quality, 0.75, 0.88) *
+        ramp(mask.area / place.area, 0.4, 0.7) *
+        ramp(convexityOf(mask), 0.8, 0.92)
       : ramp(edged, 0.35, 0.8);
   const thick = ramp(deepestIn(filled(mask)).depth / longSideOf(mask.box), 0.03, 0.08);
   return ramp(quality, 0.5, 0.85) * distinct * thick * (1 - body.handIn(frame, picture, mask));
@@ -60,13 +68,16 @@ export async function lasts(site: Site, { mask, shade }: Whole, isSupport: boole
   const seconds = CHECKED_SECONDS.filter((shift) => !isSupport || shift < 0);
   const cameWithAMove =
     shade > 0.3 ||
-    roster.entries.some(({ stays }) => stays.slice(1).some((stay) => stay.from < film.timeOf(site.frame) && gapBetween(stay.mask.box, mask.box) < 4));
+    roster.entries.some(({ stays }) =>
+      stays.slice(1).some((stay) => stay.from < film.timeOf(site.frame) && gapBetween(stay.mask.box, mask.box) < 4),
+    );
   let [same, changed] = [0, 0];
   for (const frame of new Set([0, ...seconds.map((shift) => film.shifted(site.frame, shift))])) {
     const open = roster.masksAt(film.timeOf(frame)).reduce(without, mask);
     if (frame === site.frame || open.area < 0.3 * mask.area || film.clutterIn(frame, mask.box) > 0.15) continue;
     const then = await film.picture(frame);
-    const isOther = (x: number, y: number): boolean => differs(then, picture, x, y, 1.5) && (shade > 0.3 || !differsByShade(then, picture, x, y));
+    const isOther = (x: number, y: number): boolean =>
+      differs(then, picture, x, y, 1.5) && (shade > 0.3 || !differsByShade(then, picture, x, y));
     const isOutlined = edgedShare(then, open) > 0.6 * edgedShare(picture, open);
     if (isOutlined && shareOf(open, isOther) < 0.4) same++;
     // What was not there at the start came with a moved thing, unless a hand hid it.

@@ -42,7 +42,7 @@ export const reachTo = (film: Film, frame: number, mask: Mask): number =>
 
 /**
  * 1 if fingers came to it as it changed. A hand that the detector missed counts for nothing either way,
- * but then the thing must have been seen alone and lying still, as no part of an arm is.
+ * but then the thing must be more than a speck, and have been seen alone and lying still, as no part of an arm is.
  */
 function attendance(film: Film, { mask, lastOld, firstNew, alone, still }: Sighting): number {
   const frames = framesBetween(film.shifted(lastOld, -0.3), film.shifted(firstNew, 0.3));
@@ -52,10 +52,16 @@ function attendance(film: Film, { mask, lastOld, firstNew, alone, still }: Sight
   const dwell = film.shifted(lastOld, 0.19) - lastOld;
   const reaches = frames.map((frame) => Math.min(1, reachTo(film, frame, mask))).sort((a, b) => a - b);
   const unreached = ramp(reaches[Math.min(dwell, reaches.length - 1)], 0.1, 0.4);
-  return (1 - Math.max(0.5 * watched, alone ? 0 : 0.35, 0.6 * ramp(still, 0.9, 0.4)) * unreached) * (0.3 + 0.7 * ramp(covered, 0.1, 0.3));
+  return (
+    (1 -
+      Math.max(0.5 * watched, alone ? 0 : 0.35, 0.6 * ramp(still, 0.9, 0.4), 0.45 * ramp(mask.area, 300, 120)) *
+        unreached) *
+    (0.3 + 0.7 * ramp(covered, 0.1, 0.3))
+  );
 }
 
-export const isPutBack = ({ left, arrived }: Omit<Move, 'score'>): boolean => arrived !== undefined && sharedPlace(left, arrived) > 0.6;
+export const isPutBack = ({ left, arrived }: Omit<Move, 'score'>): boolean =>
+  arrived !== undefined && sharedPlace(left, arrived) > 0.6;
 
 /** How alike two sightings look, from 0 to 1. */
 export function resemblance(left: Sighting, arrived: Sighting): number {
@@ -88,8 +94,16 @@ export function pairingsOf(film: Film, sightings: readonly Sighting[]): Move[] {
         timing *
         apart;
       // What clearly left or came must be accounted for, even by a poor match.
-      const need = 0.1 * (1 - score) * ramp(Math.max(...[left, arrived].map((end) => (end.alone ? end.score : 0))), 0.8, 1);
-      if (score > 0.15) pairings.push({ left, arrived, score: Math.min(isPutBack({ left, arrived }) ? PUT_BACK_SCORE : 1, score + need) });
+      const need =
+        0.13 *
+        (1 - score) *
+        ramp(Math.max(...[left, arrived].map((end) => (end.alone ? end.score : 0.97 * end.score))), 0.8, 1);
+      if (score > 0.15)
+        pairings.push({
+          left,
+          arrived,
+          score: Math.min(isPutBack({ left, arrived }) ? PUT_BACK_SCORE : 1, score + need),
+        });
     }
   }
   return pairings.sort((a, b) => b.score - a.score);

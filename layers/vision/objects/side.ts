@@ -18,6 +18,7 @@ import { surfaceAbout, unshaded, wholeAt, type Choice } from './whole.ts';
 
 const MIN_NEW_EDGES = 30;
 const MOST_PROMPTS = 16;
+const MOST_MISSES = 6;
 
 /** One side of a change: before it, for what left, or after it, for what arrived. */
 export class Side {
@@ -44,7 +45,9 @@ export class Side {
     const { film } = this.eyes;
     const { frame, emptyFrame } = this.pair;
     const found: Sighting[] = [];
-    for (const known of earlier.filter(({ kind, score, firstNew }) => kind === 'arrived' && score >= 0.5 && firstNew <= frame)) {
+    for (const known of earlier.filter(
+      ({ kind, score, firstNew }) => kind === 'arrived' && score >= 0.5 && firstNew <= frame,
+    )) {
       const { mask } = known;
       if (shareIn(mask, this.bracket.change.mask) < 0.4 || changedShare(this.pair, mask) < 0.75) continue;
       if ((await unchangedShare(film, mask, known.frame, frame)) < 0.7) continue;
@@ -67,16 +70,23 @@ export class Side {
     let unexplained = partOf(region, (x, y) => has(nearEdges, x, y) && differs(shown, other, x, y));
     const surface = surfaceAbout(other, edges.box);
     const found: Sighting[] = [];
-    for (let prompt = 0; prompt < MOST_PROMPTS; prompt++) {
+    for (let prompt = 0, misses = 0; prompt < MOST_PROMPTS && misses < MOST_MISSES; prompt++) {
       const spot = this.deepestSpot(unshaded(shown, surface, unexplained)) ?? this.deepestSpot(unexplained);
       if (!spot) break;
       const answer = await this.ask(spot, edges.box, (segment) => this.novelty(segment));
       const { choice, readings } = answer;
-      const isNoObject = ({ quality, mask }: Segment): boolean => quality > 0.75 && (changedShare(this.pair, mask) < 0.2 || this.isHand(mask));
+      const isNoObject = ({ quality, mask }: Segment): boolean =>
+        quality > 0.75 && (changedShare(this.pair, mask) < 0.2 || this.isHand(mask));
       const sighting = await this.sightingOf(answer);
       const spent = choice && choice.fit > 0.5 ? [choice] : readings.filter(isNoObject);
-      unexplained = withoutSpot(unexplained, spot, spent.map(({ mask }) => mask));
+      unexplained = withoutSpot(
+        unexplained,
+        spot,
+        spent.map(({ mask }) => mask),
+      );
       if (sighting) found.push(sighting);
+      // The spots only get smaller, so a run of failures means that the rest is scraps.
+      misses = sighting && sighting.score > 0.4 ? 0 : misses + 1;
     }
     return found;
   }
@@ -90,7 +100,7 @@ export class Side {
     const spot = spotsIn(colouredLike(shown, changed, palette)).find(({ piece }) => isSized(piece));
     if (!spot || newEdges(shown, other, dilated(spot.piece, 2, whole)).area < MIN_NEW_EDGES / 3) return undefined;
     const fitOf = (segment: Segment): number => {
-      const fit = isSized(segment.mask) ? this.novelty(segment) : 0;
+      const fit = isSized(segment.mask) ? this.novelty(segment, 0.2) : 0;
       return fit && fit * ramp(paletteLikeness(palette, paletteOf(shown, segment.mask)), 0.6, 0.9);
     };
     return this.sightingOf(await this.ask(spot, spot.piece.box, fitOf));
@@ -111,10 +121,15 @@ export class Side {
     const { shown, other } = this.pair;
     // Cloth that sways, and a scene that slips under a hand-held camera, show the same pattern a little aside.
     const hasSlipped = ({ piece, point, depth }: Spot): boolean => {
-      const isNear = (x: number, y: number): boolean => Math.max(Math.abs(x - point[0]), Math.abs(y - point[1])) < 4 * depth + 8;
-      return depth <= 6 && shiftedShare(shown, other, partOf(dilated(piece, 3, this.eyes.film.whole), isNear), 6) > 0.85;
+      const isNear = (x: number, y: number): boolean =>
+        Math.max(Math.abs(x - point[0]), Math.abs(y - point[1])) < 4 * depth + 8;
+      return (
+        depth <= 6 && shiftedShare(shown, other, partOf(dilated(piece, 3, this.eyes.film.whole), isNear), 6) > 0.85
+      );
     };
-    return spotsIn(region).sort((a, b) => b.depth - a.depth).find((spot) => !hasSlipped(spot));
+    return spotsIn(region)
+      .sort((a, b) => b.depth - a.depth)
+      .find((spot) => !hasSlipped(spot));
   }
 
   /** SAM takes a stack of one colour for one thing. What came or went is the part of it that changed. */
@@ -131,12 +146,16 @@ export class Side {
     return this.eyes.body.handIn(this.pair.frame, this.pair.shown, mask) >= 0.5;
   }
 
-  /** An object that is in one picture and not the other fills its mask with change, and has an outline in that one alone. */
-  private novelty({ mask, quality, cutOff }: Segment): number {
+  /**
+   * An object that is in one picture and not the other fills its mask with change, and has an outline in that one alone.
+   * `leeway` is the share of that outline which other evidence excuses.
+   */
+  private novelty({ mask, quality, cutOff }: Segment, leeway = 0): number {
     if (cutOff || mask.area < MIN_OBJECT_AREA) return 0;
     const { shown, other } = this.pair;
     const changed = ramp(changedShare(this.pair, mask), 0.4, 0.8);
-    const fit = changed && changed * ramp(newOutline(shown, other, mask), 0.3, 0.75) * ramp(quality, 0.15, 0.7);
+    const fit =
+      changed && changed * ramp(newOutline(shown, other, mask) + leeway, 0.3, 0.75) * ramp(quality, 0.15, 0.7);
     const handless = fit < MIN_SCORE ? 0 : fit * ramp(this.eyes.body.handIn(this.pair.frame, shown, mask), 0.5, 0.1);
     return handless < MIN_SCORE ? 0 : handless;
   }

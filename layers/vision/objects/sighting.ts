@@ -16,7 +16,7 @@ export interface Sighting extends Dates {
   readonly score: number;
   /** The share of it that could be a shadow. */
   readonly shade: number;
-  /** For how many seconds, up to two, it was seen to lie still. */
+  /** For how many seconds, up to about one, it was seen to lie still. */
   readonly still: number;
   /** Its place was seen at rest with no arm touching it. */
   readonly alone: boolean;
@@ -30,7 +30,8 @@ export const MIN_SCORE = 0.1;
 export const coincide = (a: Dates, b: Dates): boolean => a.lastOld < b.firstNew && b.lastOld < a.firstNew;
 
 /** The share of the smaller of two sightings that lies in the other. */
-export const sharedPlace = (a: Sighting, b: Sighting): number => overlap(a.mask, b.mask) / Math.min(a.mask.area, b.mask.area);
+export const sharedPlace = (a: Sighting, b: Sighting): number =>
+  overlap(a.mask, b.mask) / Math.min(a.mask.area, b.mask.area);
 
 /** Whether two sightings tell of one event: an object and its part, or an object and what it covers or uncovers. */
 export const oneEvent = (a: Sighting, b: Sighting): boolean => a === b || (coincide(a, b) && sharedPlace(a, b) > 0.3);

@@ -7,7 +7,11 @@ import { coincide, sharedPlace, type Sighting } from './sighting.ts';
 const SEARCHED_SECONDS = 10;
 
 /** Looks at each change of the resting scene for what left and what arrived. */
-export async function findSightings(eyes: Eyes, brackets: readonly Bracket[], onProgress: (share: number) => void): Promise<Sighting[]> {
+export async function findSightings(
+  eyes: Eyes,
+  brackets: readonly Bracket[],
+  onProgress: (share: number) => void,
+): Promise<Sighting[]> {
   const sightings: Sighting[] = [];
   for (const bracket of brackets) {
     const [before, after] = [await Side.of(eyes, bracket, 'left'), await Side.of(eyes, bracket, 'arrived')];
@@ -26,7 +30,10 @@ export async function findCounterparts(eyes: Eyes, brackets: readonly Bracket[],
   const { film } = eyes;
   const kind = known.kind === 'left' ? 'arrived' : 'left';
   // The place that a thing left may settle well after the place where it arrived.
-  const [from, until] = [film.shifted(known.lastOld, kind === 'left' ? -SEARCHED_SECONDS : 0), film.shifted(known.firstNew, SEARCHED_SECONDS)];
+  const [from, until] = [
+    film.shifted(known.lastOld, kind === 'left' ? -SEARCHED_SECONDS : 0),
+    film.shifted(known.firstNew, SEARCHED_SECONDS),
+  ];
   const found: Sighting[] = [];
   for (const bracket of brackets.filter(({ change }) => change.frame >= from && change.frame <= until)) {
     if (kind === 'left' && bracket.before >= known.firstNew) continue;
@@ -38,7 +45,9 @@ export async function findCounterparts(eyes: Eyes, brackets: readonly Bracket[],
 
 /** One object often settles in several pieces, each of which leads to it. */
 function addOnce(sightings: Sighting[], next: Sighting): void {
-  const index = sightings.findLastIndex((known) => known.kind === next.kind && coincide(known, next) && sharedPlace(known, next) > 0.6);
+  const index = sightings.findLastIndex(
+    (known) => known.kind === next.kind && coincide(known, next) && sharedPlace(known, next) > 0.6,
+  );
   const worth = ({ score, mask, shade }: Sighting): number => score * (mask.area * (1 - 0.9 * shade)) ** 0.3;
   if (index < 0) sightings.push(next);
   else sightings[index] = { ...best([sightings[index], next], worth)!, alone: next.alone || sightings[index].alone };

@@ -2,7 +2,19 @@ import { grown, longSideOf, shared, wholeOf, widthOf, type XY, clamp } from '../
 import { isShadeOf, tintGap, unlikeness } from '../difference.ts';
 import { edgeAt, edgedShare, outlineOf } from '../edges.ts';
 import { MIN_OBJECT_AREA } from '../footage/rest-watcher.ts';
-import { agreement, eachPixel, eroded, has, maskOf, partOf, piecesOf, ringOf, shareOf, without, type Mask } from '../mask.ts';
+import {
+  agreement,
+  eachPixel,
+  eroded,
+  has,
+  maskOf,
+  partOf,
+  piecesOf,
+  ringOf,
+  shareOf,
+  without,
+  type Mask,
+} from '../mask.ts';
 import { best, ramp } from '../numbers.ts';
 import { coreOf, mainColourOf, type Colour } from '../palette.ts';
 import type { Box, Picture } from '../picture.ts';
@@ -36,7 +48,10 @@ export interface Choice {
 
 /** The commonest colour about a box, which is that of the surface under it. */
 export function surfaceAbout(picture: Picture, box: Box): Colour {
-  return mainColourOf(picture, maskOf(shared(grown(box, clamp(longSideOf(box), 35, 60)), wholeOf(picture)), () => true));
+  return mainColourOf(
+    picture,
+    maskOf(shared(grown(box, clamp(longSideOf(box), 35, 60)), wholeOf(picture)), () => true),
+  );
 }
 
 /** Whether a pixel could be the bare surface, in light or in shadow. */
@@ -55,7 +70,10 @@ export function isShadow(picture: Picture, surface: Colour, { mask, shade }: Who
   const { width, data } = picture;
   const detailIn = (region: Mask): number => shareOf(region, (x, y) => edgeAt(picture, x, y) > 0.7);
   const around = ringOf(mask, 2, 5, wholeOf(picture));
-  const caster = partOf(unshaded(picture, surface, around), (x, y) => unlikeness(data, (y * width + x) * 3, surface, 0) > 2);
+  const caster = partOf(
+    unshaded(picture, surface, around),
+    (x, y) => unlikeness(data, (y * width + x) * 3, surface, 0) > 2,
+  );
   if (detailIn(eroded(mask, 3)) > 0.08 + detailIn(without(around, caster))) return false;
   const soft = shareOf(outlineOf(mask), (x, y) => edgeAt(picture, x, y) < 0.6 * edgeAt(picture, x, y, 3)) > 0.5;
   return soft || caster.area > 0.08 * around.area;
@@ -68,10 +86,16 @@ export async function wholeAt(look: Look, picture: Picture, surface: Colour, que
     const trusted = { ...segment, quality: trust * segment.quality };
     const fit = segment.mask.area > 0 ? question.fitOf(trusted) : 0;
     const solid = fit > 0 ? unshaded(picture, surface, segment.mask) : undefined;
-    const [shade, worth] = solid ? [1 - solid.area / segment.mask.area, fit * wholeness(picture, surface, trusted, solid)] : [0, 0];
+    const [shade, worth] = solid
+      ? [1 - solid.area / segment.mask.area, fit * wholeness(picture, surface, trusted, solid)]
+      : [0, 0];
     readings.push({ ...trusted, fit, shade, worth });
   };
-  const leader = (): Whole | undefined => best(readings.filter(({ fit }) => fit > 0), ({ worth }) => worth);
+  const leader = (): Whole | undefined =>
+    best(
+      readings.filter(({ fit }) => fit > 0),
+      ({ worth }) => worth,
+    );
 
   const drawn: Mask[] = [];
   for (const point of question.points) {
@@ -106,7 +130,14 @@ function wholeness(picture: Picture, surface: Colour, { mask, quality }: Segment
   const tinted = shareOf(solid, (x, y) => tintGap(data, (y * width + x) * 3, surface, 0) > 2) > 0.6;
   const stray = tinted ? 1 - solid.area / mask.area : unroofedShade(mask, solid);
   const size = (solid.area + 0.4 * (mask.area - solid.area)) ** 0.35;
-  return size * (1 - 0.7 * bare) * (1 - 0.9 * stray) * Math.sqrt(quality) * convexityOf(mask) ** 2 * (0.2 + edgedShare(picture, mask));
+  return (
+    size *
+    (1 - 0.7 * bare) *
+    (1 - 0.9 * stray) *
+    Math.sqrt(quality) *
+    convexityOf(mask) ** 2 *
+    (0.2 + edgedShare(picture, mask))
+  );
 }
 
 /** The share of a mask that is dim and has nothing solid above it. Dim pixels below a lit top may be a grey thing's own sides. */
