@@ -7,7 +7,11 @@ program
   .command('plan')
   .description('accuracy, time and memory of planning from video')
   .addOption(new Option('--parts <parts...>', 'which parts to run').choices(PARTS).default(PARTS))
-  .addOption(new Option('--track <carries...>', 'tracking settings to compare').choices(['doubtful', 'all', 'none']).default(['doubtful', 'none']))
+  .addOption(
+    new Option('--track <carries...>', 'tracking settings to compare')
+      .choices(['doubtful', 'all', 'none'])
+      .default(['doubtful', 'none']),
+  )
   .option('--clips <folder>', 'real clips with a labels.json', '../shared/data/clips')
   .option('--seed <number>', 'the first synthetic seed', Number, 1000)
   .option('--json', 'print the figures as one line of JSON')

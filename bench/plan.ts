@@ -29,7 +29,10 @@ interface Run extends TimedPlan {
 }
 
 /** Three videos of each length from 1 to 8 steps, and one of each from 9 to 20. */
-const STEP_COUNTS = [...Array.from({ length: 24 }, (_, index) => 1 + (index % 8)), ...Array.from({ length: 12 }, (_, index) => 9 + index)];
+const STEP_COUNTS = [
+  ...Array.from({ length: 24 }, (_, index) => 1 + (index % 8)),
+  ...Array.from({ length: 12 }, (_, index) => 9 + index),
+];
 const STEPS_A_MINUTE = 12;
 
 const rounded = (value: number): number => Number(value.toFixed(2));
@@ -47,15 +50,28 @@ export async function benchPlan({ parts, track, clips, seed }: PlanBenchOptions)
     for (const tracking of track) figures[tracking] = summaryOf(await runAll(folder, labels, tracking));
     return figures;
   };
-  const figures: Record<string, unknown> = { machine: { cpu: cpus()[0].model, cores: availableParallelism(), node: process.version } };
+  const figures: Record<string, unknown> = {
+    machine: { cpu: cpus()[0].model, cores: availableParallelism(), node: process.version },
+  };
   try {
     if (parts.includes('real')) {
       const file = join(clips, 'labels.json');
       const labels = existsSync(file) ? Labels.parse(JSON.parse(await readFile(file, 'utf8'))) : undefined;
-      figures.real = labels ? await byTracking(clips, labels.filter(({ tier }) => tier !== 'unscored')) : `skipped: there is no ${file}`;
+      figures.real = labels
+        ? await byTracking(
+            clips,
+            labels.filter(({ tier }) => tier !== 'unscored'),
+          )
+        : `skipped: there is no ${file}`;
     }
     if (parts.includes('synthetic')) {
-      figures.synthetic = await byTracking(scratch, await writeDataset(scratch, STEP_COUNTS.map((steps, index) => ({ seed: seed + index, steps }))));
+      figures.synthetic = await byTracking(
+        scratch,
+        await writeDataset(
+          scratch,
+          STEP_COUNTS.map((steps, index) => ({ seed: seed + index, steps })),
+        ),
+      );
     }
     if (parts.includes('length')) {
       const specs = [1, 10].map((minutes) => ({ seed, steps: STEPS_A_MINUTE * minutes, seconds: 60 * minutes }));
@@ -77,30 +93,54 @@ export async function benchPlan({ parts, track, clips, seed }: PlanBenchOptions)
 async function run(folder: string, clip: ClipLabels, tracking: Tracking, out: string): Promise<Run> {
   const started = performance.now();
   const script = join(import.meta.dirname, 'timed-plan.ts');
-  const { stdout } = await promisify(execFile)(process.execPath, [script, join(folder, clip.file), out, tracking], { maxBuffer: Infinity });
+  const { stdout } = await promisify(execFile)(process.execPath, [script, join(folder, clip.file), out, tracking], {
+    maxBuffer: Infinity,
+  });
   const seconds = (performance.now() - started) / 1000;
   const timed = JSON.parse(stdout) as TimedPlan;
   const score = scorePlan(timed.plan, clip);
-  console.error(`${score.exact ? 'exact' : 'WRONG'}  ${clip.id}, tracking ${tracking}: ${seconds.toFixed(1)} s for ${clip.seconds.toFixed(1)} s`);
+  console.error(
+    `${score.exact ? 'exact' : 'WRONG'}  ${clip.id}, tracking ${tracking}: ${seconds.toFixed(1)} s for ${clip.seconds.toFixed(1)} s`,
+  );
   return { ...timed, clip, score, seconds };
 }
 
 function summaryOf(runs: readonly Run[]): object {
   const total = (value: (run: Run) => number, among = runs): number => sum(among.map(value));
-  const outOf = (among: readonly Run[], test: (run: Run) => boolean): number[] => [among.filter(test).length, among.length];
-  const overLength = (seconds: (run: Run) => number): number => rounded(total(seconds) / total(({ clip }) => clip.seconds));
+  const outOf = (among: readonly Run[], test: (run: Run) => boolean): number[] => [
+    among.filter(test).length,
+    among.length,
+  ];
+  const overLength = (seconds: (run: Run) => number): number =>
+    rounded(total(seconds) / total(({ clip }) => clip.seconds));
   const tiers = [...new Set(runs.map(({ clip }) => clip.tier))];
   const hasDoubt = ({ plan }: Run): boolean => plan.doubts.length > 0;
   return {
-    exact: Object.fromEntries(tiers.map((tier) => [tier, outOf(runs.filter(({ clip }) => clip.tier === tier), ({ score }) => score.exact)])),
+    exact: Object.fromEntries(
+      tiers.map((tier) => [
+        tier,
+        outOf(
+          runs.filter(({ clip }) => clip.tier === tier),
+          ({ score }) => score.exact,
+        ),
+      ]),
+    ),
     steps: [total(({ score }) => score.matched), total(({ score }) => score.expected)],
-    wrongWithDoubt: outOf(runs.filter(({ score }) => !score.exact), hasDoubt),
-    rightWithDoubt: outOf(runs.filter(({ score }) => score.exact && score.expected > 0), hasDoubt),
+    wrongWithDoubt: outOf(
+      runs.filter(({ score }) => !score.exact),
+      hasDoubt,
+    ),
+    rightWithDoubt: outOf(
+      runs.filter(({ score }) => score.exact && score.expected > 0),
+      hasDoubt,
+    ),
     seconds: rounded(total(({ seconds }) => seconds)),
     timeOverLength: overLength(({ seconds }) => seconds),
     stagesOverLength: {
       start: overLength(({ seconds, stageSeconds }) => seconds - sum(Object.values(stageSeconds))),
-      ...Object.fromEntries(STAGE_NAMES.map((stage) => [stage, overLength(({ stageSeconds }) => stageSeconds[stage] ?? 0)])),
+      ...Object.fromEntries(
+        STAGE_NAMES.map((stage) => [stage, overLength(({ stageSeconds }) => stageSeconds[stage] ?? 0)]),
+      ),
     },
     busyCores: rounded(total(({ cpuSeconds }) => cpuSeconds) / total(({ seconds }) => seconds)),
     peakMegabytes: Math.round(Math.max(...runs.map(({ peakMegabytes }) => peakMegabytes))),

@@ -25,7 +25,9 @@ const times = [...starts.values(), performance.now()];
 const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
 const timed: TimedPlan = {
   plan,
-  stageSeconds: Object.fromEntries([...starts.keys()].map((stage, index) => [stage, (times[index + 1] - times[index]) / 1000])),
+  stageSeconds: Object.fromEntries(
+    [...starts.keys()].map((stage, index) => [stage, (times[index + 1] - times[index]) / 1000]),
+  ),
   cpuSeconds: (userCPUTime + systemCPUTime) / 1e6,
   peakMegabytes: (maxRSS * 1024) / 1e6,
 };

@@ -1,11 +1,11 @@
-import { axisOf } from '../vision/shape.ts';
 import type { Doubt, LeftOut, Plan, PlanObject, Point, Step, VideoSource } from '../plan/plan.ts';
 import { RELATION_WORDS } from '../plan/relations.ts';
 import { clamp, heightOf, widthOf, type Size } from '../vision/box.ts';
 import type { Keyframes } from '../vision/keyframes.ts';
 import { centreOf, type Mask } from '../vision/mask.ts';
 import { stayAt, type Carry, type Scene, type Stay, type Thing } from '../vision/objects/scene.ts';
-import { isInside, placementOf, sideOf, supportOf, type Lying, hidingPlace } from './placement.ts';
+import { axisOf } from '../vision/shape.ts';
+import { hidingPlace, isInside, placementOf, sideOf, supportOf, type Lying } from './placement.ts';
 import { purposeOf, withoutPauses } from './purpose.ts';
 import { cameraDoubts, describeLeftOut, handOnly, looseEndDoubt, noStepsDoubt } from './remarks.ts';
 

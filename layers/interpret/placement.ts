@@ -1,9 +1,9 @@
 import type { Relation } from '../plan/relations.ts';
-import { heightOf, widthOf, type XY, gapBetween, longSideOf, distance } from '../vision/box.ts';
-import { centreOf, overlap, shareIn, type Mask, eroded } from '../vision/mask.ts';
+import { distance, gapBetween, heightOf, longSideOf, widthOf, type XY } from '../vision/box.ts';
+import { centreOf, eroded, overlap, shareIn, type Mask } from '../vision/mask.ts';
 import { best, ramp } from '../vision/numbers.ts';
-import { footOf } from '../vision/shape.ts';
 import type { Stay, Thing } from '../vision/objects/scene.ts';
+import { footOf } from '../vision/shape.ts';
 
 /** A thing, where it lies at the time in question. */
 export interface Lying {
@@ -25,7 +25,7 @@ const FORESHORTENING = 0.75;
  * How surely `upper` rests on `lower`, whose mask is from before it came. A stacked object's foot covers part of its
  * support. One behind covers none of it, and one in front reaches lower in the picture.
  */
-export function restsOn(upper: Mask, lower: Mask): number {
+function restsOn(upper: Mask, lower: Mask): number {
   const foot = footOf(upper);
   // Masks of things that merely touch overlap by a pixel or two.
   const core = eroded(lower, 1);

@@ -54,7 +54,7 @@ function isAloft(origin: XY, end: XY, points: readonly XY[], size: number): bool
 }
 
 /** How many strokes of at least the given length a path makes, each against the direction of the last. */
-export function strokesIn(points: readonly XY[], length: number): number {
+function strokesIn(points: readonly XY[], length: number): number {
   let [strokes, anchor] = [0, points[0]];
   let heading: XY = [0, 0];
   for (const point of points) {

@@ -1,4 +1,3 @@
-import { KEYFRAME_INDEX } from './out-folder.ts';
 import { basename } from 'node:path';
 import { sha256Of } from '../../models/download.ts';
 import type { ModelStore } from '../../models/load.ts';
@@ -14,6 +13,7 @@ import { findObjects } from '../vision/objects/find-objects.ts';
 import type { Tracking } from '../vision/objects/moves.ts';
 import type { Scene } from '../vision/objects/scene.ts';
 import { openVideo } from '../vision/video/read-video.ts';
+import { KEYFRAME_INDEX } from './out-folder.ts';
 
 /** What every stage works with. */
 export interface Job {

@@ -1,4 +1,4 @@
-import { around, grown, heightOf, shared, widthOf, type XY, areaOf } from './box.ts';
+import { areaOf, around, grown, heightOf, shared, widthOf, type XY } from './box.ts';
 import type { Box } from './picture.ts';
 
 /** A set of pixels: one byte for each pixel of the tightest box around them. */

@@ -1,5 +1,5 @@
-import { median } from './numbers.ts';
 import { eachSample, eroded, partOf, type Mask } from './mask.ts';
+import { median } from './numbers.ts';
 import type { Picture } from './picture.ts';
 
 /** The shares of an object's colours. */

@@ -1,4 +1,4 @@
-import { heightOf, type XY, widthOf } from './box.ts';
+import { heightOf, widthOf, type XY } from './box.ts';
 import { centreOf, eachPixel, partOf, type Mask } from './mask.ts';
 
 /** The lower part of a mask, where a thing meets what it stands on. */

@@ -13,7 +13,8 @@ import { tableWith } from '../layers/vision/paint.ts';
 const root = mkdtempSync(join(tmpdir(), 'showtell-cli-'));
 afterAll(() => rmSync(root, { recursive: true }));
 const newFolder = () => mkdtempSync(join(root, 'work-'));
-const showtell = (cwd, ...args) => spawnSync(process.execPath, [join(import.meta.dirname, '../../cli/main.ts'), ...args], { cwd, encoding: 'utf8' });
+const showtell = (cwd, ...args) =>
+  spawnSync(process.execPath, [join(import.meta.dirname, '../../cli/main.ts'), ...args], { cwd, encoding: 'utf8' });
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
 
 const still = join(root, 'rien ne bouge à table.mp4');
@@ -30,7 +31,10 @@ test('the sample is rendered, planned exactly, told in words and drawn', async (
   expect(plan.doubts).toEqual([]);
   expect(stdout).toMatch(/1\. Put the red \w+ on the blue \w+/);
   expect((await sharp(join(out, 'storyboard.jpg')).metadata()).height).toBeGreaterThan(3 * 270);
-  expect(await sharp(Buffer.from(plan.objects[0].picture.split(',')[1], 'base64')).metadata()).toMatchObject({ format: 'webp', hasAlpha: true });
+  expect(await sharp(Buffer.from(plan.objects[0].picture.split(',')[1], 'base64')).metadata()).toMatchObject({
+    format: 'webp',
+    hasAlpha: true,
+  });
   const { keyframes } = readJson(out, 'keyframes', 'index.json');
   expect(keyframes.every(({ file }) => existsSync(join(out, file)))).toBe(true);
   expect(keyframes[0].marks.map(({ id }) => id)).toEqual(plan.objects.map(({ id }) => id));
@@ -42,7 +46,11 @@ test('with --json, stdout is the plan alone, and a video with no pick and place 
 
   expect(status).toBe(0);
   expect(JSON.parse(stdout)).toEqual(readJson(out, 'plan.json'));
-  expect(JSON.parse(stdout)).toMatchObject({ source: { name: 'rien ne bouge à table.mp4' }, steps: [], doubts: [{ kind: 'no_steps' }] });
+  expect(JSON.parse(stdout)).toMatchObject({
+    source: { name: 'rien ne bouge à table.mp4' },
+    steps: [],
+    doubts: [{ kind: 'no_steps' }],
+  });
 });
 
 test('a second run without --out leaves the first plan alone', () => {
@@ -60,7 +68,10 @@ test("planning into a used folder removes the earlier plan's keyframes and nothi
   const out = newFolder();
   mkdirSync(join(out, 'keyframes'));
   for (const name of ['0077.jpg', '0078.jpg']) writeFileSync(join(out, 'keyframes', name), '');
-  writeFileSync(join(out, 'keyframes', 'index.json'), JSON.stringify({ format: 1, keyframes: [{ file: 'keyframes/0077.jpg' }] }));
+  writeFileSync(
+    join(out, 'keyframes', 'index.json'),
+    JSON.stringify({ format: 1, keyframes: [{ file: 'keyframes/0077.jpg' }] }),
+  );
   showtell(root, 'plan', still, '--out', out);
 
   expect(readdirSync(join(out, 'keyframes'))).toEqual(['0001.jpg', '0002.jpg', '0078.jpg', 'index.json']);
@@ -68,7 +79,11 @@ test("planning into a used folder removes the earlier plan's keyframes and nothi
 
 test.each([
   ['a missing video', () => ['plan', 'absent.mp4'], /absent\.mp4/],
-  ['a cut-off video', () => (writeFileSync(join(root, 'cut.mp4'), readFileSync(still).subarray(0, -40)), ['plan', join(root, 'cut.mp4')]), /cut off/],
+  [
+    'a cut-off video',
+    () => (writeFileSync(join(root, 'cut.mp4'), readFileSync(still).subarray(0, -40)), ['plan', join(root, 'cut.mp4')]),
+    /cut off/,
+  ],
   ['a file for --out', () => ['plan', still, '--out', still], /Cannot write in/],
   ['a folder without the models', () => ['plan', still, '--models', root], /model file .* is missing/],
   ['an unknown setting', () => ['plan', still, '--track', 'some'], /doubtful, all, none/],

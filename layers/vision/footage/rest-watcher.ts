@@ -1,6 +1,6 @@
-import { newOutline } from '../edges.ts';
 import { encloses, grown, wholeOf, type XY } from '../box.ts';
 import { changedPixels, differsByShade } from '../difference.ts';
+import { newOutline } from '../edges.ts';
 import { deepestIn, dilated, eachPixel, has, holds, partOf, piecesOf, ringOf, shareOf, type Mask } from '../mask.ts';
 import type { Picture } from '../picture.ts';
 

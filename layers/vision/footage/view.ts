@@ -1,4 +1,4 @@
-import { heightOf, widthOf, type Size, type XY } from '../box.ts';
+import { heightOf, widthOf, type Size } from '../box.ts';
 import type { Box, Picture } from '../picture.ts';
 import { project, type Homography } from '../steady/homography.ts';
 

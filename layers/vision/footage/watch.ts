@@ -1,17 +1,17 @@
-import { wholeOf, type Size, type XY, grown } from '../box.ts';
 import type { ModelStore } from '../../../models/load.ts';
-import type { VideoFrame } from '../video/read-video.ts';
+import { grown, wholeOf, type Size, type XY } from '../box.ts';
 import { HandFinder } from '../hands/hand-finder.ts';
 import type { Hand } from '../hands/hand.ts';
-import { MIN_OBJECT_AREA, RestWatcher, type Change } from './rest-watcher.ts';
 import type { Mask } from '../mask.ts';
 import type { Picture } from '../picture.ts';
 import { IDENTITY, inverted, project, type Homography } from '../steady/homography.ts';
 import { Steadier } from '../steady/steadier.ts';
-import { clutterOf, clutterIn } from './clutter.ts';
+import type { VideoFrame } from '../video/read-video.ts';
+import { clutterIn, clutterOf } from './clutter.ts';
 import { matchedGain, openingGain } from './exposure.ts';
 import type { Footage, Moment } from './footage.ts';
 import type { FrameStore } from './frame-store.ts';
+import { MIN_OBJECT_AREA, RestWatcher, type Change } from './rest-watcher.ts';
 import { canvasFor, inView, render } from './view.ts';
 
 const HAND_INTERVAL = 0.18;

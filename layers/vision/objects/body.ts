@@ -1,7 +1,7 @@
-import { distance, encloses, grown, type XY, gapBetween } from '../box.ts';
+import { distance, encloses, gapBetween, grown, type XY } from '../box.ts';
 import { unlikeness } from '../difference.ts';
 import type { Film } from '../footage/film.ts';
-import { centroid, handSize, palmCentre, type Hand, boxAround, fingertipsOf, gripPoint } from '../hands/hand.ts';
+import { boxAround, centroid, fingertipsOf, gripPoint, handSize, palmCentre, type Hand } from '../hands/hand.ts';
 import { holds, shareOf, type Mask } from '../mask.ts';
 import { ramp } from '../numbers.ts';
 import type { Picture } from '../picture.ts';

@@ -1,12 +1,11 @@
-import { reachTo } from './pairing.ts';
-import { distance, gapBetween, longSideOf } from '../box.ts';
+import { distance, longSideOf } from '../box.ts';
 import { framesBetween, type Film } from '../footage/film.ts';
-import { boxAround, fingertipsOf, handSize } from '../hands/hand.ts';
 import type { SpeedSample } from '../hands/speed.ts';
 import type { HandCurve } from '../keyframes.ts';
 import { centreOf } from '../mask.ts';
 import { best } from '../numbers.ts';
 import type { Move } from './move.ts';
+import { reachTo } from './pairing.ts';
 import type { Roster } from './roster.ts';
 import type { Carry, Waypoint } from './scene.ts';
 import type { Sighting } from './sighting.ts';
@@ -27,7 +26,7 @@ export function carriesOf(film: Film, hands: readonly HandCurve[], moves: readon
       to: arrived && roster.putDown(entry, arrived, placedAt, hidden),
       path: tracked ?? handPath(hands, left, pickedAt, placedAt),
       certainty: score,
-      tracked: tracked !== undefined,
+
       held:
         arrived !== undefined &&
         !hidden &&

@@ -1,5 +1,5 @@
-import { isPutBack } from './pairing.ts';
 import { LIKELY, type Move } from './move.ts';
+import { isPutBack } from './pairing.ts';
 import { adjoin, oneEvent, type Sighting } from './sighting.ts';
 
 /** A sequence of moves, held from its end so that sequences can share their beginnings. */

@@ -18,7 +18,7 @@ export async function credenceOf(
   pair: Comparison,
   choice: Whole,
   readings: readonly Whole[],
-): Promise<Pick<Sighting, 'score' | 'shade' | 'still' | 'why'>> {
+): Promise<Pick<Sighting, 'score' | 'shade' | 'still'>> {
   const { film, body } = eyes;
   const { frame, shown, other, alone } = pair;
   const { mask } = choice;
@@ -78,11 +78,5 @@ export async function credenceOf(
     shadow: (isShadow(shown, surface, { ...choice, shade }) ? 0.55 : 0.3) * ramp(shade, 0.7, 0.9),
     sliver: 0.6 * ramp(deepestIn(mask).depth, 6, 2),
   };
-  const why =
-    `f${choice.fit.toFixed(2)} ${alone ? 'A' : ''} ` +
-    Object.entries(doubts)
-      .filter(([, v]) => v > 0.05)
-      .map(([k, v]) => k.slice(0, 3) + v.toFixed(1).slice(1))
-      .join(' '); // DEBUG
-  return { score: Object.values(doubts).reduce((score, doubt) => score * (1 - doubt), choice.fit), shade, still, why };
+  return { score: Object.values(doubts).reduce((score, doubt) => score * (1 - doubt), choice.fit), shade, still };
 }

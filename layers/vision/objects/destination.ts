@@ -1,7 +1,7 @@
 import { distance, encloses, grown, longSideOf } from '../box.ts';
 import type { Film } from '../footage/film.ts';
 import type { SpeedSample } from '../hands/speed.ts';
-import { agreement, centreOf, holds, maskOf, shareIn } from '../mask.ts';
+import { agreement, centreOf, holds, maskOf, shareIn, type Mask } from '../mask.ts';
 import { best } from '../numbers.ts';
 import { paletteOf } from '../palette.ts';
 import { unchangedShare } from './dating.ts';
@@ -49,6 +49,17 @@ export async function trackedMove(
   return glimpses.filter(isAway).length < 2 ? undefined : endOfTrack(film, left, glimpses);
 }
 
+/** An arrival that no change of the resting scene showed. */
+const arrivalOf = (left: Sighting, frame: number, mask: Mask): Sighting => ({
+  ...left,
+  kind: 'arrived',
+  frame,
+  emptyFrame: left.frame,
+  mask,
+  lastOld: frame - 1,
+  firstNew: frame,
+});
+
 const isAlone = (film: Film, { frame, mask }: Glimpse): boolean =>
   film.clutterIn(frame, grown(mask.box, 0.25 * longSideOf(mask.box))) < 0.1;
 
@@ -72,17 +83,7 @@ async function endOfTrack(film: Film, left: Sighting, glimpses: readonly Glimpse
 
   const palette = paletteOf(await film.picture(frame), mask);
   const alone = isAlone(film, last);
-  const arrived: Sighting = {
-    ...left,
-    kind: 'arrived',
-    frame,
-    emptyFrame: left.frame,
-    mask,
-    palette,
-    alone,
-    lastOld: stillSince - 1,
-    firstNew: frame,
-  };
+  const arrived = { ...arrivalOf(left, frame, mask), palette, alone, lastOld: stillSince - 1 };
   // A part of a machine or a sleeve can be tracked too, but it is never let go and no fingers hold it.
   const handled = alone || glimpses.some((glimpse) => reachTo(film, glimpse.frame, glimpse.mask) < 0.2);
   return {
@@ -132,15 +133,6 @@ export function unseenMoves(
       const mask = maskOf(film.whole, (x, y) =>
         holds(left.mask, [x + origin[0] - stop.grip[0], y + origin[1] - stop.grip[1]]),
       );
-      const arrived: Sighting = {
-        ...left,
-        kind: 'arrived',
-        frame,
-        emptyFrame: left.frame,
-        mask,
-        lastOld: frame - 1,
-        firstNew: frame,
-      };
-      return [{ left, arrived, hidden: true, score: LIKELY + 0.03 }];
+      return [{ left, arrived: arrivalOf(left, frame, mask), hidden: true, score: LIKELY + 0.03 }];
     });
 }

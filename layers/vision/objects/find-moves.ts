@@ -1,19 +1,19 @@
-import { paletteWithin } from '../palette.ts';
 import type { ModelStore } from '../../../models/load.ts';
+import type { SpeedSample } from '../hands/speed.ts';
 import { agreement } from '../mask.ts';
+import { paletteWithin } from '../palette.ts';
 import { Tracker } from '../sam/tracker.ts';
 import { bestSequence, explains } from './choose.ts';
 import { bracketsOf, type Bracket } from './clear-frames.ts';
-import { mended } from './mend.ts';
-import { follow, type Glimpse } from './follow.ts';
-import { explain, type Tracking } from './moves.ts';
-import { pairingsOf, weighed, isPutBack } from './pairing.ts';
 import { trackedMove, unseenMoves } from './destination.ts';
 import type { Eyes } from './eyes.ts';
+import { follow } from './follow.ts';
+import { mended } from './mend.ts';
 import type { Move } from './move.ts';
-import { coincide, type Sighting, sharedPlace } from './sighting.ts';
+import { explain, type Tracking } from './moves.ts';
+import { isPutBack, pairingsOf, weighed } from './pairing.ts';
+import { coincide, sharedPlace, type Sighting } from './sighting.ts';
 import { findCounterparts, findSightings } from './sightings.ts';
-import type { SpeedSample } from '../hands/speed.ts';
 
 export interface MoveOptions {
   readonly tracking: Tracking;

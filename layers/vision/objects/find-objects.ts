@@ -1,21 +1,20 @@
 import type { ModelStore } from '../../../models/load.ts';
 import { around } from '../box.ts';
-import { surfaceAbout } from './whole.ts';
 import type { Film } from '../footage/film.ts';
 import type { HandCurve } from '../keyframes.ts';
-import { centreOf } from '../mask.ts';
 import { Classifier } from '../recognise/classifier.ts';
 import { Segmenter } from '../sam/segmenter.ts';
 import { Body } from './body.ts';
 import { carriesOf } from './carries.ts';
 import { accountsFor } from './choose.ts';
-import { findMoves, type MoveOptions, type Moves } from './find-moves.ts';
+import type { Eyes } from './eyes.ts';
+import { findMoves, type MoveOptions } from './find-moves.ts';
 import { Looks } from './looks.ts';
 import { survey } from './neighbours.ts';
 import { portraitOf } from './portrait.ts';
 import { Roster } from './roster.ts';
 import type { Scene, Thing } from './scene.ts';
-import type { Eyes } from './eyes.ts';
+import { surfaceAbout } from './whole.ts';
 
 /** Finds the things that were moved, those that they were put by, and where each lay when. */
 export async function findObjects(
@@ -25,16 +24,9 @@ export async function findObjects(
   options: MoveOptions,
 ): Promise<Scene> {
   const eyes: Eyes = { film, looks: new Looks(film, await Segmenter.load(models)), body: await Body.of(film) };
-  const found: Moves =
-    (globalThis as any).cachedMoves ??
-    (await findMoves(
-      eyes,
-      hands.flatMap((hand) => hand.valleys).sort((a, b) => a.time - b.time),
-      models,
-      { ...options, onProgress: (share) => options.onProgress(0.8 * share) },
-    ));
-  (globalThis as any).debug = found;
-  const { moves, sightings } = found;
+  const valleys = hands.flatMap((hand) => hand.valleys).sort((a, b) => a.time - b.time);
+  const onProgress = (share: number): void => options.onProgress(0.8 * share);
+  const { moves, sightings } = await findMoves(eyes, valleys, models, { ...options, onProgress });
 
   const roster = new Roster(film);
   const carries = carriesOf(film, hands, moves, roster);
@@ -52,6 +44,6 @@ export async function findObjects(
   }
   const looseEnds = sightings
     .filter((sighting) => sighting.score > 0.8 && !moves.some((move) => accountsFor(move, sighting)))
-    .map(({ kind, firstNew, mask }) => ({ kind, time: film.timeOf(firstNew), point: centreOf(mask) }));
+    .map(({ kind, firstNew }) => ({ kind, time: film.timeOf(firstNew) }));
   return { canvas: film.canvas, things, carries, looseEnds };
 }

@@ -1,4 +1,3 @@
-import { surfaceAbout, isSurface } from './whole.ts';
 import { clamp, heightOf, middleOf, shared, widthOf } from '../box.ts';
 import { differs, differsByShade } from '../difference.ts';
 import type { Film } from '../footage/film.ts';
@@ -6,6 +5,7 @@ import { filled, has, holds, maskOf, partOf, piecesOf, shareOf, union, without, 
 import { colouredLike, coreOf } from '../palette.ts';
 import type { Box, Picture } from '../picture.ts';
 import type { Sighting } from './sighting.ts';
+import { isSurface, surfaceAbout } from './whole.ts';
 
 /** Mends the mask at one end of a move with what the other end, `model`, shows of the same thing. */
 export async function mended(film: Film, sighting: Sighting, model: Sighting): Promise<Sighting> {

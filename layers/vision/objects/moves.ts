@@ -49,22 +49,6 @@ export async function explain(
       tracked.add(left);
       if (found.some((move) => rulesOut(move, left))) continue;
       const move = await track(left);
-      if (process.env.DEBUG)
-        console.error(
-          'track',
-          film.timeOf(left.lastOld).toFixed(1),
-          centreOf(left.mask).map(Math.round),
-          left.score.toFixed(2),
-          move &&
-            [
-              move.arrived && film.timeOf(move.arrived.firstNew),
-              move.hidden,
-              move.score.toFixed(2),
-              move.glimpses
-                ?.map((g) => `${film.timeOf(g.frame).toFixed(1)}:${g.centre.map(Math.round)}:${g.mask.area}`)
-                .join(' '),
-            ].join(' '),
-        ); // DEBUG
       weakened.set(left, move || left.score > 0.85 ? 0.9 : 0.7);
       if (move) found.push(move);
     }

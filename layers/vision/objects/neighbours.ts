@@ -1,5 +1,5 @@
 import { areaOf, around, distance, gapBetween, grown, longSideOf, windowAbout, type XY } from '../box.ts';
-import { isShadeOf, unlikeness } from '../difference.ts';
+import { unlikeness } from '../difference.ts';
 import { edgeAt } from '../edges.ts';
 import { framesBetween, type Film } from '../footage/film.ts';
 import {
@@ -14,7 +14,6 @@ import {
   partOf,
   shareIn,
   union,
-  without,
   type Mask,
 } from '../mask.ts';
 import { best } from '../numbers.ts';
@@ -26,7 +25,7 @@ import { lasts, objectness, type Site } from './objectness.ts';
 import type { Roster } from './roster.ts';
 import type { Sighting } from './sighting.ts';
 import { spotsIn, withoutSpot } from './spots.ts';
-import { isShadow, surfaceAbout, wholeAt, type Choice, type Whole, isSurface } from './whole.ts';
+import { isShadow, isSurface, surfaceAbout, wholeAt, type Choice, type Whole } from './whole.ts';
 
 const MOST_PROMPTS = 12;
 const MIN_OBJECTNESS = 0.33;
@@ -140,15 +139,6 @@ async function identify(
     0.4,
   );
   const close = await ask(look);
-  if (process.env.DEBUGN)
-    console.error(
-      'nb',
-      frame,
-      points[0].map(Math.round),
-      close.readings
-        .map((r) => `${r.mask.area}:q${r.quality.toFixed(2)}f${r.fit.toFixed(2)}${r.cutOff ? 'C' : ''}`)
-        .join(' '),
-    ); // DEBUG
   // A tray may be larger than the window. So is the table, but that fills it.
   const spill = close.readings.find(
     ({ cutOff, quality, mask }) => cutOff && quality > 0.6 && mask.area < 0.55 * areaOf(look.window) && wanted(mask),
@@ -160,15 +150,6 @@ async function identify(
 /** Adds a thing to the roster, unless it is a passing one or more of a known one. */
 async function enter(site: Site, choice: Whole, isSupport: boolean): Promise<void> {
   const { film, roster, picture, surface } = site;
-  if (process.env.DEBUGN)
-    console.error(
-      'enter',
-      centreOf(choice.mask).map(Math.round),
-      choice.mask.area,
-      choice.shade,
-      isShadow(picture, surface, choice),
-      await lasts(site, choice, isSupport),
-    ); // DEBUG
   if (isShadow(picture, surface, choice) || !(await lasts(site, choice, isSupport))) return;
   // A box prompt takes in a rim of table, which would make things that touch seem stacked.
   const core = eroded(filled(choice.mask), 3);

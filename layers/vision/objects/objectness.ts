@@ -1,6 +1,6 @@
 import { areaOf, gapBetween, grown, longSideOf } from '../box.ts';
-import { differs, differsByShade, isShadeOf, unlikeness } from '../difference.ts';
-import { edgeAt, outlineOf, edgedShare } from '../edges.ts';
+import { differs, differsByShade } from '../difference.ts';
+import { edgeAt, edgedShare, outlineOf } from '../edges.ts';
 import { MIN_OBJECT_AREA } from '../footage/rest-watcher.ts';
 import { deepestIn, dilated, filled, shareIn, shareOf, without, type Mask } from '../mask.ts';
 import { ramp } from '../numbers.ts';

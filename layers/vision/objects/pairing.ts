@@ -1,7 +1,7 @@
-import { distance, gapBetween, grown, longSideOf } from '../box.ts';
+import { gapBetween, grown } from '../box.ts';
 import { framesBetween, type Film } from '../footage/film.ts';
 import { boxAround, fingertipsOf, handSize } from '../hands/hand.ts';
-import { centreOf, overlap, shareIn, type Mask } from '../mask.ts';
+import { shareIn, type Mask } from '../mask.ts';
 import { ramp } from '../numbers.ts';
 import { paletteLikeness, paletteWithin } from '../palette.ts';
 import type { Move } from './move.ts';
@@ -26,12 +26,7 @@ export function weighed(film: Film, sightings: readonly Sighting[]): Sighting[] 
           other.mask.area > 1.15 * sighting.mask.area &&
           shareIn(sighting.mask, other.mask) > 0.75,
       );
-      const handled = attendance(film, sighting);
-      return {
-        ...sighting,
-        score: sighting.score * (overlaid ? 0.5 : 1) * handled,
-        why: `${sighting.why} h${handled.toFixed(1)}${overlaid ? 'O' : ''}`,
-      };
+      return { ...sighting, score: sighting.score * (overlaid ? 0.5 : 1) * attendance(film, sighting) };
     })
     .sort((a, b) => a.firstNew - b.firstNew);
 }
@@ -52,12 +47,13 @@ function attendance(film: Film, { mask, lastOld, firstNew, alone, still }: Sight
   const dwell = film.shifted(lastOld, 0.19) - lastOld;
   const reaches = frames.map((frame) => Math.min(1, reachTo(film, frame, mask))).sort((a, b) => a - b);
   const unreached = ramp(reaches[Math.min(dwell, reaches.length - 1)], 0.1, 0.4);
-  return (
-    (1 -
-      Math.max(0.5 * watched, alone ? 0 : 0.35, 0.6 * ramp(still, 0.9, 0.4), 0.45 * ramp(mask.area, 300, 120)) *
-        unreached) *
-    (0.3 + 0.7 * ramp(covered, 0.1, 0.3))
+  const ifUnreached = Math.max(
+    0.5 * watched,
+    alone ? 0 : 0.35,
+    0.6 * ramp(still, 0.9, 0.4),
+    0.45 * ramp(mask.area, 300, 120),
   );
+  return (1 - ifUnreached * unreached) * (0.3 + 0.7 * ramp(covered, 0.1, 0.3));
 }
 
 export const isPutBack = ({ left, arrived }: Omit<Move, 'score'>): boolean =>
@@ -73,38 +69,33 @@ export function resemblance(left: Sighting, arrived: Sighting): number {
   return ramp(Math.max(asPart, paletteLikeness(left.palette, arrived.palette)), 0.45, 0.85) * size;
 }
 
-/** Every plausible pairing, best first. `sightings` is in order of time. */
+/** Every plausible guess that what left one place is what arrived in another. */
 export function pairingsOf(film: Film, sightings: readonly Sighting[]): Move[] {
-  const pairings: Move[] = [];
   const strong = sightings.filter(({ score }) => score > 0.7);
+  const arrivals = sightings.filter(({ kind }) => kind === 'arrived');
+  const pairings: Move[] = [];
   for (const left of sightings.filter(({ kind }) => kind === 'left')) {
-    for (const arrived of sightings.filter(({ kind }) => kind === 'arrived')) {
-      const seconds = film.timeOf(arrived.lastOld) - film.timeOf(left.firstNew);
-      if (arrived.firstNew <= left.lastOld || seconds > LONGEST_CARRY_SECONDS) continue;
-      // A hand that was busy with something else in between had let go of this.
-      const busy = strong.some((other) => other.lastOld >= left.firstNew && other.firstNew <= arrived.lastOld);
-      const longEnough = ramp(film.timeOf(arrived.firstNew) - film.timeOf(left.lastOld), 0.15, 0.6);
-      const timing = (longEnough * (busy ? 0.7 : 1)) / (1 + (Math.max(0, seconds) / 12) ** 1.5);
+    const latest = film.shifted(left.firstNew, LONGEST_CARRY_SECONDS);
+    for (const arrived of arrivals.filter(({ lastOld, firstNew }) => firstNew > left.lastOld && lastOld <= latest)) {
+      const ends = Math.sqrt(left.score * arrived.score) * Math.min(left.score, arrived.score) ** 0.2;
       // What is covered in a stack seems to leave just where, and just when, what covers it arrives.
       const apart = adjoin(left, arrived) ? 0.7 : 1;
-      const score =
-        Math.sqrt(left.score * arrived.score) *
-        Math.min(left.score, arrived.score) ** 0.2 *
-        resemblance(left, arrived) *
-        timing *
-        apart;
+      const match = ends * resemblance(left, arrived) * timingOf(film, left, arrived, strong) * apart;
       // What clearly left or came must be accounted for, even by a poor match.
-      const need =
-        0.13 *
-        (1 - score) *
-        ramp(Math.max(...[left, arrived].map((end) => (end.alone ? end.score : 0.97 * end.score))), 0.8, 1);
-      if (score > 0.15)
-        pairings.push({
-          left,
-          arrived,
-          score: Math.min(isPutBack({ left, arrived }) ? PUT_BACK_SCORE : 1, score + need),
-        });
+      const clearest = Math.max(...[left, arrived].map(({ alone, score }) => (alone ? score : 0.97 * score)));
+      const score = match + 0.13 * (1 - match) * ramp(clearest, 0.8, 1);
+      if (match > 0.15)
+        pairings.push({ left, arrived, score: isPutBack({ left, arrived }) ? Math.min(score, PUT_BACK_SCORE) : score });
     }
   }
   return pairings.sort((a, b) => b.score - a.score);
+}
+
+/** From 0 to 1: a carry takes more than an instant, and seldom more than a few seconds. */
+function timingOf(film: Film, left: Sighting, arrived: Sighting, others: readonly Sighting[]): number {
+  const least = Math.max(0, film.timeOf(arrived.lastOld) - film.timeOf(left.firstNew));
+  const most = film.timeOf(arrived.firstNew) - film.timeOf(left.lastOld);
+  // A hand that was busy with something else in between had let go of this.
+  const busy = others.some((other) => other.lastOld >= left.firstNew && other.firstNew <= arrived.lastOld);
+  return (ramp(most, 0.15, 0.6) * (busy ? 0.7 : 1)) / (1 + (least / 12) ** 1.5);
 }

@@ -1,10 +1,10 @@
-import { mainColourOf } from '../palette.ts';
 import sharp from 'sharp';
 import { heightOf, longSideOf, middleOf, widthOf } from '../box.ts';
 import { tintGap } from '../difference.ts';
 import type { Film } from '../footage/film.ts';
-import { deepestIn, eachPixel, eroded, has, type Mask, partOf } from '../mask.ts';
-import { median, quantile, ramp } from '../numbers.ts';
+import { deepestIn, eachPixel, eroded, has, partOf, type Mask } from '../mask.ts';
+import { quantile, ramp } from '../numbers.ts';
+import { mainColourOf } from '../palette.ts';
 import type { Picture } from '../picture.ts';
 import { CLASSIFIER_CROP, type Classifier } from '../recognise/classifier.ts';
 import { labelObject } from '../recognise/label.ts';

@@ -1,6 +1,6 @@
+import { heightOf } from '../box.ts';
 import { type Film } from '../footage/film.ts';
 import { agreement, overlap, partOf, shareIn, type Mask } from '../mask.ts';
-import { heightOf } from '../box.ts';
 import { best } from '../numbers.ts';
 import { paletteLikeness, type Palette } from '../palette.ts';
 import { stayAt, type Stay } from './scene.ts';

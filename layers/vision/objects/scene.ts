@@ -46,7 +46,6 @@ export interface Carry {
   readonly path: readonly Waypoint[];
   /** From 0 to 1: how surely what arrived is what left. */
   readonly certainty: number;
-  readonly tracked: boolean;
   /** The hand was never seen to let go of it. */
   readonly held: boolean;
 }
@@ -55,7 +54,6 @@ export interface Carry {
 export interface LooseEnd {
   readonly kind: 'left' | 'arrived';
   readonly time: number;
-  readonly point: XY;
 }
 
 /** What the objects stage found. It is plain data, so it can be stored between stages. */

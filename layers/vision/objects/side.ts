@@ -3,7 +3,7 @@ import { differs, shiftedShare } from '../difference.ts';
 import { newEdges, newOutline } from '../edges.ts';
 import { MIN_OBJECT_AREA } from '../footage/rest-watcher.ts';
 import { dilated, eroded, has, partOf, piecesOf, shareIn, type Mask } from '../mask.ts';
-import { best, ramp } from '../numbers.ts';
+import { ramp } from '../numbers.ts';
 import { colouredLike, paletteLikeness, paletteOf } from '../palette.ts';
 import type { Box } from '../picture.ts';
 import type { Bracket } from './clear-frames.ts';

@@ -20,7 +20,6 @@ export interface Sighting extends Dates {
   readonly still: number;
   /** Its place was seen at rest with no arm touching it. */
   readonly alone: boolean;
-  readonly why?: string; // DEBUG
 }
 
 /** A sighting that scores less is dropped. */

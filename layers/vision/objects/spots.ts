@@ -1,4 +1,4 @@
-import { distance, grown, type XY } from '../box.ts';
+import { grown, type XY } from '../box.ts';
 import { MIN_OBJECT_AREA } from '../footage/rest-watcher.ts';
 import { deepestIn, dilated, has, partOf, piecesOf, type Mask } from '../mask.ts';
 

@@ -1,4 +1,4 @@
-import { grown, longSideOf, shared, wholeOf, widthOf, type XY, clamp } from '../box.ts';
+import { clamp, grown, longSideOf, shared, wholeOf, widthOf, type XY } from '../box.ts';
 import { isShadeOf, tintGap, unlikeness } from '../difference.ts';
 import { edgeAt, edgedShare, outlineOf } from '../edges.ts';
 import { MIN_OBJECT_AREA } from '../footage/rest-watcher.ts';

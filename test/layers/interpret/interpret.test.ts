@@ -8,7 +8,11 @@ import { IDENTITY } from '../../../layers/vision/steady/homography.ts';
 import { rectangle } from '../vision/paint.ts';
 
 const canvas = { width: 480, height: 270 };
-const keyframes = { footage: { canvas, moments: [{ time: 0, view: IDENTITY, motion: 0 }], changes: [] }, hands: [], keyframes: [] };
+const keyframes = {
+  footage: { canvas, moments: [{ time: 0, view: IDENTITY, motion: 0 }], changes: [] },
+  hands: [],
+  keyframes: [],
+};
 const stay = (mask, from = 0, until = Infinity, more = {}) => ({ mask, frame: 0, seenAt: from, from, until, ...more });
 const thing = (id, colour, stays, more = {}) => ({ id, colour, stays, hollow: 0, picture: Uint8Array.of(1), ...more });
 
@@ -19,10 +23,16 @@ const bowl = thing('o3', 'green', [stay(rectangle(340, 100, 90, 70))], { hollow:
 /** The plan for a red thing that goes from each place to the next. Each leg takes `seconds`. */
 function planOf(places, { others = [blue, bowl], seconds = 1, hidden, ...carry } = {}) {
   const stays = places.map((mask, index) =>
-    stay(mask, index && index * (seconds + 1), index < places.length - 1 ? index * (seconds + 1) + 1 : Infinity, { hidden: index > 0 && hidden }),
+    stay(mask, index && index * (seconds + 1), index < places.length - 1 ? index * (seconds + 1) + 1 : Infinity, {
+      hidden: index > 0 && hidden,
+    }),
   );
-  const carries = stays.slice(1).map((to, index) => ({ thing: 'o1', from: stays[index], to, path: [], certainty: 1, held: false, ...carry }));
-  return Plan.parse(interpret({ canvas, things: [thing('o1', 'red', stays), ...others], carries, looseEnds: [] }, keyframes));
+  const carries = stays
+    .slice(1)
+    .map((to, index) => ({ thing: 'o1', from: stays[index], to, path: [], certainty: 1, held: false, ...carry }));
+  return Plan.parse(
+    interpret({ canvas, things: [thing('o1', 'red', stays), ...others], carries, looseEnds: [] }, keyframes),
+  );
 }
 const pathThrough = (...points) => points.map((point, index) => ({ time: 1 + index / 10, point }));
 
@@ -34,7 +44,10 @@ test.each([
   ['on', 'o2', 201, 102],
   ['in', 'o3', 370, 120],
 ])('a thing put %s %s is read so, with no doubt', (relation, reference, left, top) => {
-  expect(planOf([START, rectangle(left, top, 30)])).toMatchObject({ steps: [{ pick: 'o1', relation, reference }], doubts: [] });
+  expect(planOf([START, rectangle(left, top, 30)])).toMatchObject({
+    steps: [{ pick: 'o1', relation, reference }],
+    doubts: [],
+  });
 });
 
 test('a thing in front that hides the foot of its reference is not on it', () => {
@@ -43,13 +56,20 @@ test('a thing in front that hides the foot of its reference is not on it', () =>
 
 test('the reference is the thing that it lines up with, not a nearer one at a slant', () => {
   const slanting = thing('o4', 'grey', [stay(rectangle(100, 86, 30))]);
-  expect(planOf([START, rectangle(135, 120, 30)], { others: [blue, slanting] }).steps).toMatchObject([{ relation: 'left_of', reference: 'o2' }]);
+  expect(planOf([START, rectangle(135, 120, 30)], { others: [blue, slanting] }).steps).toMatchObject([
+    { relation: 'left_of', reference: 'o2' },
+  ]);
 });
 
 test('swapping two things of any size reverses the side', () => {
-  const anyMask = fc.tuple(fc.nat(400), fc.nat(200), fc.integer({ min: 8, max: 60 }), fc.integer({ min: 8, max: 60 })).map((place) => rectangle(...place));
+  const anyMask = fc
+    .tuple(fc.nat(400), fc.nat(200), fc.integer({ min: 8, max: 60 }), fc.integer({ min: 8, max: 60 }))
+    .map((place) => rectangle(...place));
   const opposite = { left_of: 'right_of', right_of: 'left_of', behind: 'in_front_of', in_front_of: 'behind' };
-  fc.assert(fc.property(anyMask, anyMask, (a, b) => sideOf(a, b).relation === opposite[sideOf(b, a).relation]), { seed: 1 });
+  fc.assert(
+    fc.property(anyMask, anyMask, (a, b) => sideOf(a, b).relation === opposite[sideOf(b, a).relation]),
+    { seed: 1 },
+  );
 });
 
 test('a step has its offset in widths of the reference, and the turn of its long axis', () => {
@@ -73,9 +93,24 @@ test('a pause in the hand makes no step of its own', () => {
 
 test.each([
   ['put_back', 'put back where it was', rectangle(26, 202, 30), {}],
-  ['put_back', 'poured from and put back roughly', rectangle(52, 200, 30), { seconds: 5, path: pathThrough([35, 215], [300, 80], [67, 215]) }],
-  ['wiped', 'rubbed to and fro', rectangle(120, 200, 30), { path: pathThrough(...[35, 130, 40, 130, 40, 135].map((x) => [x, 215])) }],
-  ['never_placed', 'held in the air at the end', rectangle(30, 100, 30), { held: true, path: pathThrough([35, 215], [45, 115]) }],
+  [
+    'put_back',
+    'poured from and put back roughly',
+    rectangle(52, 200, 30),
+    { seconds: 5, path: pathThrough([35, 215], [300, 80], [67, 215]) },
+  ],
+  [
+    'wiped',
+    'rubbed to and fro',
+    rectangle(120, 200, 30),
+    { path: pathThrough(...[35, 130, 40, 130, 40, 135].map((x) => [x, 215])) },
+  ],
+  [
+    'never_placed',
+    'held in the air at the end',
+    rectangle(30, 100, 30),
+    { held: true, path: pathThrough([35, 215], [45, 115]) },
+  ],
   ['never_placed', 'lost from view with nothing to hide it', rectangle(80, 30, 30), { hidden: true }],
 ])('a thing is left out as %s when %s', (kind, _, place, options) => {
   const plan = planOf([START, place], options);
@@ -98,5 +133,8 @@ test('with nothing else in view, the step is told from where the thing was', () 
 
 test('look-alikes are numbered', () => {
   const twin = thing('o2', 'red', [stay(rectangle(200, 120, 30))]);
-  expect(planOf([START, rectangle(160, 120, 30)], { others: [twin] }).objects.map(({ name }) => name)).toEqual(['red object 1', 'red object 2']);
+  expect(planOf([START, rectangle(160, 120, 30)], { others: [twin] }).objects.map(({ name }) => name)).toEqual([
+    'red object 1',
+    'red object 2',
+  ]);
 });

@@ -46,7 +46,9 @@ describe.skipIf(!hasSharedData)('real clips', () => {
   test.each(['longvil_blocks', 'orion_breakfast', 'seedo_wooden', 'spot_mug_coaster', 'rs_pour', 'lfd_lift_portrait'])(
     '%s gets exactly its labelled steps',
     async (id) => {
-      const clip = Labels.parse(JSON.parse(readFileSync(sharedData('clips/labels.json'), 'utf8'))).find((other) => other.id === id);
+      const clip = Labels.parse(JSON.parse(readFileSync(sharedData('clips/labels.json'), 'utf8'))).find(
+        (other) => other.id === id,
+      );
       const plan = await planFromVideo(sharedData(`clips/${clip.file}`), { models });
 
       expect(scorePlan(Plan.parse(plan), clip)).toMatchObject({ exact: true });

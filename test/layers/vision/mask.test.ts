@@ -7,10 +7,21 @@ import { boxAt, rectangle } from './paint.ts';
 const { maskOf, has, overlap, union, without } = masks;
 const FIELD = boxAt(-5, -5, 40);
 const anyMask = fc
-  .array(fc.tuple(fc.nat(20), fc.nat(20), fc.integer({ min: 1, max: 9 }), fc.integer({ min: 1, max: 9 })), { maxLength: 5 })
-  .map((places) => places.map((place) => rectangle(...place)).reduce(union, maskOf(FIELD, () => false)));
+  .array(fc.tuple(fc.nat(20), fc.nat(20), fc.integer({ min: 1, max: 9 }), fc.integer({ min: 1, max: 9 })), {
+    maxLength: 5,
+  })
+  .map((places) =>
+    places
+      .map((place) => rectangle(...place))
+      .reduce(
+        union,
+        maskOf(FIELD, () => false),
+      ),
+  );
 const check = (...args) => fc.assert(fc.property(...args), { seed: 1 });
-const within = (reach, x, y, test) => maskOf(boxAt(x - reach, y - reach, 2 * reach + 1), (u, v) => Math.abs(u - x) + Math.abs(v - y) <= reach && test(u, v)).area > 0;
+const within = (reach, x, y, test) =>
+  maskOf(boxAt(x - reach, y - reach, 2 * reach + 1), (u, v) => Math.abs(u - x) + Math.abs(v - y) <= reach && test(u, v))
+    .area > 0;
 
 test('union, overlap and difference agree on how many pixels there are', () => {
   check(anyMask, anyMask, (a, b) => {
@@ -21,7 +32,9 @@ test('union, overlap and difference agree on how many pixels there are', () => {
 
 test('dilating and eroding reach exactly as far as asked', () => {
   check(anyMask, fc.integer({ min: 1, max: 3 }), (mask, by) => {
-    expect(masks.dilated(mask, by, FIELD)).toEqual(maskOf(FIELD, (x, y) => within(by, x, y, (u, v) => has(mask, u, v))));
+    expect(masks.dilated(mask, by, FIELD)).toEqual(
+      maskOf(FIELD, (x, y) => within(by, x, y, (u, v) => has(mask, u, v))),
+    );
     expect(masks.eroded(mask, by)).toEqual(maskOf(FIELD, (x, y) => !within(by, x, y, (u, v) => !has(mask, u, v))));
   });
 });
@@ -47,7 +60,10 @@ test('the share of a large mask is estimated closely', () => {
 test('a bar at any angle has that angle for its long axis', () => {
   check(fc.integer({ min: -85, max: 85 }), (degrees) => {
     const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
-    const bar = maskOf(boxAt(-40, -40, 80), (x, y) => Math.abs(x * cos + y * sin) < 30 && Math.abs(y * cos - x * sin) < 10);
+    const bar = maskOf(
+      boxAt(-40, -40, 80),
+      (x, y) => Math.abs(x * cos + y * sin) < 30 && Math.abs(y * cos - x * sin) < 10,
+    );
     expect(Math.abs(axisOf(bar).degrees - degrees)).toBeLessThan(1.5);
     expect(axisOf(bar).elongation).toBeCloseTo(3, 0);
     expect(convexityOf(bar)).toBeGreaterThan(0.93);

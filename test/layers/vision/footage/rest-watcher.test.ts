@@ -3,7 +3,10 @@ import { RestWatcher } from '../../../../layers/vision/footage/rest-watcher.ts';
 import { agreement } from '../../../../layers/vision/mask.ts';
 import { boxAt, rectangle, tableWith } from '../paint.ts';
 
-const [RED, SKIN] = [[200, 40, 40], [150, 90, 60]];
+const [RED, SKIN] = [
+  [200, 40, 40],
+  [150, 90, 60],
+];
 const block = (left) => [boxAt(left, 90, 20), RED];
 const arm = (left, bottom) => [boxAt(left, 0, 24, bottom), SKIN];
 
@@ -31,7 +34,10 @@ test('the places that a block left and reached both settle, although the arm nev
 
 test('an arm that pauses for two seconds and leaves changes nothing', () => {
   const table = tableWith(block(40));
-  expect(settledIn([0.5, table], [2, tableWith(block(40), arm(38, 100))], [1, table])).toEqual({ settled: [], atTheEnd: [] });
+  expect(settledIn([0.5, table], [2, tableWith(block(40), arm(38, 100))], [1, table])).toEqual({
+    settled: [],
+    atTheEnd: [],
+  });
 });
 
 test('what is still in the hand when the video ends is reported as not alone', () => {

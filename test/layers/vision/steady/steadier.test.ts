@@ -7,12 +7,18 @@ import { Steadier } from '../../../../layers/vision/steady/steadier.ts';
 import { boxAt, paint } from '../paint.ts';
 
 const grey = (level) => [level, level, level];
-const pattern = (x, y) => grey(128 + 45 * Math.sin(x / 5 + 2 * Math.sin(y / 23)) * Math.sin(y / 4.3 + x / 31) + 30 * Math.sin(x / 17 - y / 13));
+const pattern = (x, y) =>
+  grey(128 + 45 * Math.sin(x / 5 + 2 * Math.sin(y / 23)) * Math.sin(y / 4.3 + x / 31) + 30 * Math.sin(x / 17 - y / 13));
 const small = (limit) => fc.double({ min: -limit, max: limit, noNaN: true });
 const anyShake = fc
   .tuple(small(0.02), small(0.02), small(6), small(6), small(2e-5))
   .map(([zoom, turn, x, y, tilt]) => [1 + zoom, -turn, x, turn, 1 + zoom, y, tilt, 0, 1]);
-const CORNERS = [[20, 20], [220, 20], [20, 140], [220, 140]];
+const CORNERS = [
+  [20, 20],
+  [220, 20],
+  [20, 140],
+  [220, 140],
+];
 const worstMiss = (a, b) => Math.max(...CORNERS.map((point) => distance(project(a, point), project(b, point))));
 
 test('a homography is recovered although a third of the matches follow something else', () => {
@@ -48,6 +54,12 @@ test('a fixed camera stays fixed while a patterned sleeve sweeps over half the p
 
 test('rendering through a view undoes it, and applies the gain', () => {
   const shifted = paint((x, y) => [x - 7, y + 3, 60]);
-  const { data } = render(shifted, { view: [1, 0, 7, 0, 1, -3, 0, 0, 1], gain: [1, 1, 2] }, shifted, boxAt(100, 50, 2, 1), { width: 2, height: 1 });
+  const { data } = render(
+    shifted,
+    { view: [1, 0, 7, 0, 1, -3, 0, 0, 1], gain: [1, 1, 2] },
+    shifted,
+    boxAt(100, 50, 2, 1),
+    { width: 2, height: 1 },
+  );
   expect([...data]).toEqual([100, 50, 120, 101, 50, 120]);
 });
