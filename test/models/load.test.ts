@@ -34,8 +34,8 @@ test('SHOWTELL_MODELS names the folder, whose missing files are reported', async
   vi.stubEnv('SHOWTELL_MODELS', folder);
   const models = new ModelStore();
 
-  expect(await models.inspect()).toContainEqual({ name: 'dinov2-small.safetensors', state: 'missing' });
-  await expect(models.session('dinov2')).rejects.toThrow(join(folder, 'dinov2-small.safetensors'));
+  expect(await models.inspect()).toContainEqual({ name: 'resnet50.safetensors', state: 'missing' });
+  await expect(models.session('resnet50')).rejects.toThrow(join(folder, 'resnet50.safetensors'));
 });
 
 test('a load that failed succeeds once the file is there, even as a link to another folder', async () => {
