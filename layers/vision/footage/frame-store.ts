@@ -3,12 +3,22 @@ import { open, unlink, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import sharp from 'sharp';
+import { ShowtellError } from '../../plan/errors.ts';
 import type { Picture } from '../picture.ts';
 
 /** Where the sampled frames wait between stages, so that the video is decoded once and memory stays flat. */
 export interface FrameStore {
   put(index: number, picture: Picture): Promise<void>;
   get(index: number): Promise<Picture>;
+}
+
+export class ScratchSpaceError extends ShowtellError {
+  override readonly name = 'ScratchSpaceError';
+}
+
+function noRoom(cause: NodeJS.ErrnoException): never {
+  const message = `Cannot keep the video's frames in ${tmpdir()} (${cause.code}). Make room there, or set TMPDIR to another folder.`;
+  throw new ScratchSpaceError(message, { cause });
 }
 
 /** JPEG frames in one scratch file. */
@@ -23,7 +33,7 @@ export class ScratchFrames implements FrameStore {
 
   static async create(): Promise<ScratchFrames> {
     const path = join(tmpdir(), `showtell-${randomUUID()}`);
-    const file = await open(path, 'wx+', 0o600);
+    const file = await open(path, 'wx+', 0o600).catch(noRoom);
     // Nameless from here on, so not even a killed process leaves the user's pictures behind.
     await unlink(path);
     return new ScratchFrames(file);
@@ -36,7 +46,8 @@ export class ScratchFrames implements FrameStore {
     const start = this.end;
     this.end += jpeg.length;
     for (let written = 0; written < jpeg.length;) {
-      written += (await this.file.write(jpeg, written, jpeg.length - written, start + written)).bytesWritten;
+      written += (await this.file.write(jpeg, written, jpeg.length - written, start + written).catch(noRoom))
+        .bytesWritten;
     }
     this.spans[index] = { start, length: jpeg.length };
   }

@@ -14,7 +14,9 @@ import type { FrameStore } from './frame-store.ts';
 import { MIN_OBJECT_AREA, RestWatcher, type Change } from './rest-watcher.ts';
 import { canvasFor, inView, render } from './view.ts';
 
+/** In seconds. */
 const HAND_INTERVAL = 0.18;
+const LONGEST_GAP = 0.2;
 
 /** Runs every cheap signal over the frames in one pass, and keeps the frames in `store` for a closer look. */
 export async function watch(
@@ -26,7 +28,7 @@ export async function watch(
   let watcher: Watcher | undefined;
   let storing = Promise.resolve();
   let index = 0;
-  for await (const frame of frames) {
+  for await (const frame of heldThroughGaps(frames)) {
     await storing;
     storing = store.put(index++, frame.picture);
     // A failure is thrown by the next `await`; until then it must not count as unhandled.
@@ -39,6 +41,16 @@ export async function watch(
   await storing;
   if (!watcher) throw new Error('There are no frames to watch.');
   return watcher.finish();
+}
+
+/** Screen recorders save no frames while nothing moves, and those are the very moments that show things at rest. */
+async function* heldThroughGaps(frames: AsyncIterable<VideoFrame>): AsyncGenerator<VideoFrame> {
+  let last: VideoFrame | undefined;
+  for await (const frame of frames) {
+    while (last && frame.time - last.time > 1.5 * LONGEST_GAP)
+      yield (last = { ...last, time: last.time + LONGEST_GAP });
+    yield (last = frame);
+  }
 }
 
 class Watcher {

@@ -74,7 +74,7 @@ function emptiestFrame(film: Film, roster: Roster, { mask, kind, emptyFrame }: S
 /** The pixels that are unlike the table and its shadows, or crossed by edges, and in no known thing. */
 function standingOutIn({ film, roster, frame, picture, surface }: Site): Mask {
   const unlike = maskOf(film.whole, (x, y) => !isSurface(picture, x, y, surface) || edgeAt(picture, x, y) > 0.6);
-  const known = roster.masksAt(film.timeOf(frame)).map((mask) => dilated(mask, 2, film.whole));
+  const known = roster.masksAt(film.timeOf(frame)).map((mask) => dilated(mask, 4, film.whole));
   return partOf(eroded(dilated(unlike, 2, film.whole), 3), (x, y) => !known.some((mask) => has(mask, x, y)));
 }
 
