@@ -13,7 +13,7 @@ program
       .default(['doubtful', 'none']),
   )
   .option('--clips <folder>', 'real clips with a labels.json', '../shared/data/clips')
-  .option('--seed <number>', 'the first synthetic seed', Number, 1000)
+  .option('--seed <number>', 'the first synthetic seed', Number, 2000)
   .option('--json', 'print the figures as one line of JSON')
   .action(async (options: PlanBenchOptions & { json?: boolean }) => {
     console.log(JSON.stringify(await benchPlan(options), null, options.json ? 0 : 2));

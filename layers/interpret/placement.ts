@@ -71,7 +71,7 @@ export function sideOf(mask: Mask, other: Mask): { relation: Relation; cost: num
   const sideways = across > deep;
   const [gap, aside] = sideways ? [Math.abs(dx) - reach[0], Math.abs(dy)] : [Math.abs(dy) - reach[1], Math.abs(dx)];
   const relation = sideways ? (dx < 0 ? 'left_of' : 'right_of') : dy < 0 ? 'behind' : 'in_front_of';
-  const cost = (Math.max(0, gap) + 1.2 * aside) / Math.sqrt(mask.area);
+  const cost = (Math.max(0, gap) + 1.2 * aside + 0.5 * gapBetween(mask.box, other.box)) / Math.sqrt(mask.area);
   return { relation, cost, squareness: 1 - Math.min(across, deep) / Math.max(across, deep, 1e-6) };
 }
 
@@ -111,16 +111,18 @@ export function placementOf(stay: Stay, before: Mask, others: readonly Lying[]):
     const inside = isInside(stay, before, support);
     return { relation: inside ? 'in' : 'on', reference: support, clarity: support.sureness };
   }
-  const grounded = others.filter(
-    (other) =>
-      !other.stay.hidden &&
-      !supportOf(
-        other.stay,
-        others.filter((lower) => lower !== other && lower.stay.from < other.stay.from),
-      ),
-  );
-  const [first, second] = grounded
-    .map((reference) => ({ reference, ...sideOf(stay.mask, reference.stay.mask) }))
+  // Beside a stack is beside its base, whose place on the table is the one that can be seen.
+  const isRaised = (other: Lying): boolean =>
+    supportOf(
+      other.stay,
+      others.filter(({ stay }) => stay.from < other.stay.from),
+    ) !== undefined;
+  const [first, second] = others
+    .filter((other) => !other.stay.hidden)
+    .map((reference) => {
+      const side = sideOf(stay.mask, reference.stay.mask);
+      return { reference, ...side, cost: side.cost + (isRaised(reference) ? 0.7 : 0) };
+    })
     .sort((a, b) => a.cost - b.cost);
   if (!first) return undefined;
   const lead = second ? ramp(second.cost - first.cost, -0.3, 0.5) : 1;

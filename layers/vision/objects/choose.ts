@@ -25,9 +25,9 @@ function mayPrecede(first: Move, second: Move): boolean {
   return begun < Math.min(second.left.firstNew, second.arrived?.firstNew ?? Infinity);
 }
 
-/** A small thing that comes or goes with a large one beside it is its handle or its shadow. */
+/** What is much smaller or dimmer than a thing, and comes or goes beside it, is its handle or its shadow. */
 const isScrapOf = (a: Sighting, b: Sighting): boolean =>
-  adjoin(a, b) && Math.abs(Math.log(a.mask.area / b.mask.area)) > 1.4;
+  adjoin(a, b) && (Math.abs(Math.log(a.mask.area / b.mask.area)) > 1.4 || Math.max(a.shade, b.shade) > 0.85);
 
 /** One thing is carried at a time. This is also what sheds an object's shadow, its reflection and the sleeve. */
 export function clash(a: Move, b: Move): boolean {

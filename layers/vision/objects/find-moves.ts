@@ -1,8 +1,11 @@
 import type { ModelStore } from '../../../models/load.ts';
+import { distance, longSideOf } from '../box.ts';
+import { framesBetween, type Film } from '../footage/film.ts';
 import type { SpeedSample } from '../hands/speed.ts';
-import { agreement } from '../mask.ts';
+import { agreement, centreOf } from '../mask.ts';
 import { paletteWithin } from '../palette.ts';
 import { Tracker } from '../sam/tracker.ts';
+import { project } from '../steady/homography.ts';
 import { bestSequence, explains } from './choose.ts';
 import { bracketsOf, type Bracket } from './clear-frames.ts';
 import { trackedMove, unseenMoves } from './destination.ts';
@@ -11,7 +14,7 @@ import { follow } from './follow.ts';
 import { mended } from './mend.ts';
 import type { Move } from './move.ts';
 import { explain, type Tracking } from './moves.ts';
-import { isPutBack, pairingsOf, weighed } from './pairing.ts';
+import { isPutBack, pairingsOf, reachTo, weighed } from './pairing.ts';
 import { coincide, sharedPlace, type Sighting } from './sighting.ts';
 import { findCounterparts, findSightings } from './sightings.ts';
 
@@ -49,6 +52,7 @@ export async function findMoves(
   for (const move of await explain(film, sightings, guesses, track, tracking)) {
     // An arm that rests on a thing makes a part of it seem to go and come back.
     if (isPutBack(move) && Math.min(move.left.score, move.arrived?.score ?? 1) < CONVINCING) continue;
+    if (isParallax(film, move)) continue;
     const left = asLastSeen(move.left, moves);
     const { arrived, hidden } = move;
     if (!arrived || hidden) moves.push({ ...move, left });
@@ -56,6 +60,18 @@ export async function findMoves(
   }
   onProgress(1);
   return { moves, sightings };
+}
+
+/** What shifts by less than its own size, with no fingers at it, is only being seen from another angle. */
+function isParallax(film: Film, { left, arrived }: Move): boolean {
+  if (!arrived || isPutBack({ left, arrived })) return false;
+  const shift = distance(centreOf(left.mask), centreOf(arrived.mask)) / longSideOf(left.mask.box);
+  const frames = framesBetween(left.lastOld, arrived.firstNew);
+  const [before, after] = [left, arrived].map(({ frame }) =>
+    project(film.footage.moments[frame].view, centreOf(left.mask)),
+  );
+  const cameraMoved = distance(before, after) > 5;
+  return shift < 1 && cameraMoved && frames.every((frame) => reachTo(film, frame, left.mask) > 0.3);
 }
 
 /** Only the top may show of what leaves a stack, but its whole mask is known if it was seen to be put there. */

@@ -4,6 +4,7 @@ import type { Film } from '../footage/film.ts';
 import { filled, has, holds, maskOf, partOf, piecesOf, shareOf, union, without, type Mask } from '../mask.ts';
 import { colouredLike, coreOf } from '../palette.ts';
 import type { Box, Picture } from '../picture.ts';
+import { convexityOf } from '../shape.ts';
 import type { Sighting } from './sighting.ts';
 import { isSurface, surfaceAbout } from './whole.ts';
 
@@ -21,8 +22,13 @@ export async function mended(film: Film, sighting: Sighting, model: Sighting): P
   const mask = tookTable ? sighting.mask : whole;
   // SAM often spills onto what stands in front, which would then pass for a support. That has other colours, and has not changed.
   const own = colouredLike(shown, mask, model.palette, 0.06);
-  const body = piecesOf(partOf(mask, (x, y) => has(own, x, y) || differs(shown, other, x, y, 0.4))).at(0);
-  return { ...sighting, mask: body && body.area > 0.4 * mask.area ? filled(body) : mask };
+  // A large or notched mask, in which the model's colours alone make up the model's size, has taken in a neighbour.
+  const bloated = mask.area > 1.2 * model.mask.area || convexityOf(mask) < 0.8;
+  const merged = bloated && own.area > 0.6 * model.mask.area && own.area < 0.75 * mask.area;
+  const body = piecesOf(merged ? own : partOf(mask, (x, y) => has(own, x, y) || differs(shown, other, x, y, 0.4))).at(
+    0,
+  );
+  return { ...sighting, mask: body && body.area > 0.3 * mask.area ? filled(body) : mask };
 }
 
 /** A block on one of its own colour changes few pixels, so often only its top is seen to come or go. The model has the rest. */

@@ -49,17 +49,23 @@ export async function explain(
       tracked.add(left);
       if (found.some((move) => rulesOut(move, left))) continue;
       const move = await track(left);
-      weakened.set(left, move || left.score > 0.85 ? 0.9 : 0.7);
+      weakened.set(left, move ? 0.9 : 0.7);
       if (move) found.push(move);
     }
     candidates = [
       ...candidates.map((guess) => ({
         ...guess,
-        score: guess.score * (guess.hidden ? 1 : (weakened.get(guess.left) ?? 1)),
+        score: guess.score * Math.max(weakened.get(guess.left) ?? 1, floorOf(guess)),
       })),
       ...found,
     ];
   }
+}
+
+/** How much of a guess's score is left when tracking does not bear it out. A clear end has to go with something. */
+function floorOf({ left, arrived, hidden }: Move): number {
+  if (hidden) return 1;
+  return left.score > 0.85 || (arrived?.alone && arrived.score > 0.9) ? 0.9 : 0;
 }
 
 /** Whether the hand was surely busy with a move when something else seemed to leave. */

@@ -94,6 +94,9 @@ async function searchBeneath(site: Site, standingOut: Mask, arriving: boolean): 
 async function searchBeside(site: Site, standingOut: Mask, thing: string): Promise<void> {
   const { film, roster, frame, place } = site;
   const [centre, size] = [centreOf(place), longSideOf(place.box)];
+  const moved = new Set(
+    roster.entries.flatMap(({ stays }) => (stays[0].until < Infinity ? stays.map(({ mask }) => mask) : [])),
+  );
   let unexplained = standingOut;
   for (let prompt = 0; prompt < MOST_PROMPTS; prompt++) {
     // A thing at the table's edge runs into whatever stands out behind it, so the near parts come first.
@@ -103,9 +106,11 @@ async function searchBeside(site: Site, standingOut: Mask, thing: string): Promi
       ...roster.masksAt(film.timeOf(frame), thing).map((mask) => gapBetween(mask.box, place.box)),
     );
     if (!spot || gapBetween(spot.piece.box, place.box) > 1.5 * (nearest + size)) break;
-    const { choice, readings } = await identify(site, [spot.point], spot.piece, (mask) =>
-      holds(filled(mask), spot.point),
-    );
+    // SAM may draw one line round two things that stand close. What really holds a moved thing is found beneath that.
+    const isOneThing = (mask: Mask): boolean =>
+      holds(filled(mask), spot.point) &&
+      !roster.masksAt(film.timeOf(frame)).some((known) => shareIn(known, mask) > 0.5 && moved.has(known));
+    const { choice, readings } = await identify(site, [spot.point], spot.piece, isOneThing);
     if (choice) await enter(site, choice, false);
     const spent = choice
       ? [choice]

@@ -45,8 +45,6 @@ export function objectness(site: Site, { mask, quality, cutOff }: Segment): numb
     outlineOf(mask),
   );
   const edged = shareOf(ownOutline, (x, y) => edgeAt(picture, x, y, 2) > 0.4);
-  // SAM also draws one line round two things that stand close, but that line crosses the bare table between them.
-  const carrying = known.some((other) => shareIn(other, mask) > 0.5);
   // What could be the table or a shadow on it must be a fair size, compact, and have a clear edge nearly all round.
   const distinct =
     shareLike(site.surface) > 0.6
@@ -54,9 +52,7 @@ export function objectness(site: Site, { mask, quality, cutOff }: Segment): numb
         ramp(quality, 0.75, 0.88) *
         ramp(mask.area / place.area, 0.4, 0.7) *
         ramp(convexityOf(mask), 0.8, 0.92)
-      : carrying
-        ? ramp(edged, 0.7, 0.95)
-        : ramp(edged, 0.35, 0.8);
+      : ramp(edged, 0.35, 0.8);
   const thick = ramp(deepestIn(filled(mask)).depth / longSideOf(mask.box), 0.03, 0.08);
   return ramp(quality, 0.5, 0.85) * distinct * thick * (1 - body.handIn(frame, picture, mask));
 }

@@ -59,14 +59,18 @@ function attendance(film: Film, { mask, lastOld, firstNew, alone, still }: Sight
 export const isPutBack = ({ left, arrived }: Omit<Move, 'score'>): boolean =>
   arrived !== undefined && sharedPlace(left, arrived) > 0.6;
 
+/** A sighting much smaller than the other may show only some of its colours. */
+function colourLikeness(a: Sighting, b: Sighting): number {
+  const [smaller, larger] = a.mask.area < b.mask.area ? [a, b] : [b, a];
+  const asPart = larger.mask.area > 1.5 * smaller.mask.area ? 0.85 * paletteWithin(smaller.palette, larger.palette) : 0;
+  return Math.max(asPart, paletteLikeness(a.palette, b.palette));
+}
+
 /** How alike two sightings look, from 0 to 1. */
 export function resemblance(left: Sighting, arrived: Sighting): number {
-  const growth = Math.log(arrived.mask.area / left.mask.area);
   // Either may be partly hidden, as in a cup, so a difference of size alone rules nothing out.
-  const size = 0.35 + 0.65 * ramp(Math.abs(growth), 2.2, 0.8);
-  const [smaller, larger] = growth < 0 ? [arrived, left] : [left, arrived];
-  const asPart = Math.abs(growth) > 0.4 ? 0.85 * paletteWithin(smaller.palette, larger.palette) : 0;
-  return ramp(Math.max(asPart, paletteLikeness(left.palette, arrived.palette)), 0.45, 0.85) * size;
+  const size = 0.4 + 0.6 * ramp(Math.abs(Math.log(arrived.mask.area / left.mask.area)), 2.2, 0.8);
+  return ramp(colourLikeness(left, arrived), 0.45, 0.85) * size;
 }
 
 /** Every plausible guess that what left one place is what arrived in another. */
@@ -81,10 +85,11 @@ export function pairingsOf(film: Film, sightings: readonly Sighting[]): Move[] {
       // What is covered in a stack seems to leave just where, and just when, what covers it arrives.
       const apart = adjoin(left, arrived) ? 0.7 : 1;
       const match = ends * resemblance(left, arrived) * timingOf(film, left, arrived, strong) * apart;
-      // What clearly left or came must be accounted for, even by a poor match.
+      // What clearly left or came must be accounted for, even by a sliver of its colour.
       const clearest = Math.max(...[left, arrived].map(({ alone, score }) => (alone ? score : 0.97 * score)));
-      const score = match + 0.13 * (1 - match) * ramp(clearest, 0.8, 1);
-      if (match > 0.15)
+      const need = ramp(clearest, 0.8, 1) * (0.1 + 0.17 * ramp(colourLikeness(left, arrived), 0.75, 0.85));
+      const score = match + need * (1 - match);
+      if (match > 0.12)
         pairings.push({ left, arrived, score: isPutBack({ left, arrived }) ? Math.min(score, PUT_BACK_SCORE) : score });
     }
   }

@@ -1,5 +1,5 @@
 import sharp from 'sharp';
-import { heightOf, longSideOf, middleOf, widthOf } from '../box.ts';
+import { areaOf, heightOf, longSideOf, middleOf, widthOf } from '../box.ts';
 import { tintGap } from '../difference.ts';
 import type { Film } from '../footage/film.ts';
 import { deepestIn, eachPixel, eroded, has, partOf, type Mask } from '../mask.ts';
@@ -38,7 +38,9 @@ export async function portraitOf(film: Film, classifier: Classifier, stay: Stay)
 /** How much the light varies over the far part of a thing. A flat top is evenly lit, and the inside of a container is not. */
 function reliefOf(picture: Picture, mask: Mask): number {
   const { width, data } = picture;
-  const inner = eroded(mask, Math.round(2 + 0.1 * deepestIn(mask).depth));
+  // A round rim may be a plate's. A straight one is kept, since a box seen square on shows little else but one even wall.
+  const square = mask.area > 0.83 * areaOf(mask.box);
+  const inner = eroded(mask, square ? 2 : Math.round(2 + 0.1 * deepestIn(mask).depth));
   const far = partOf(inner, (_, y) => y < mask.box.top + 0.45 * heightOf(mask.box));
   const usual = mainColourOf(picture, far);
   const lights: number[] = [];

@@ -26,7 +26,8 @@ export interface Sighting extends Dates {
 export const MIN_SCORE = 0.1;
 
 /** Whether two sightings' dates allow them to have happened at once. */
-export const coincide = (a: Dates, b: Dates): boolean => a.lastOld < b.firstNew && b.lastOld < a.firstNew;
+export const coincide = (a: Dates, b: Dates, slackFrames = 0): boolean =>
+  a.lastOld < b.firstNew + slackFrames && b.lastOld < a.firstNew + slackFrames;
 
 /** The share of the smaller of two sightings that lies in the other. */
 export const sharedPlace = (a: Sighting, b: Sighting): number =>
@@ -35,6 +36,7 @@ export const sharedPlace = (a: Sighting, b: Sighting): number =>
 /** Whether two sightings tell of one event: an object and its part, or an object and what it covers or uncovers. */
 export const oneEvent = (a: Sighting, b: Sighting): boolean => a === b || (coincide(a, b) && sharedPlace(a, b) > 0.3);
 
-/** Whether two things came or went side by side, as an object and its shadow do. */
+/** Whether two things came or went side by side, as an object and its shadow do. A shadow is dated less exactly. */
 export const adjoin = (a: Sighting, b: Sighting): boolean =>
-  coincide(a, b) && gapBetween(a.mask.box, b.mask.box) < 0.3 * Math.max(longSideOf(a.mask.box), longSideOf(b.mask.box));
+  coincide(a, b, Math.max(a.shade, b.shade) > 0.7 ? 5 : 0) &&
+  gapBetween(a.mask.box, b.mask.box) < 0.3 * Math.max(longSideOf(a.mask.box), longSideOf(b.mask.box));
