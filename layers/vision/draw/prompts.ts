@@ -28,14 +28,12 @@ export async function drawPrompts(
 ): Promise<VisualPrompt[]> {
   const { width, height } = film.canvas;
   const size = { width: Math.round(width * PROMPT_ZOOM), height: Math.round(height * PROMPT_ZOOM) };
+  const ids = scene.things.map(({ id }) => id);
   const prompts: VisualPrompt[] = [];
   let saving = Promise.resolve();
   for (const [index, { kind, time }] of keyframes.entries()) {
     const frame = film.frameAt(time);
-    const marks = scene.things.flatMap(({ id }) => {
-      const mask = maskAt(scene, id, film.timeOf(frame));
-      return mask ? [{ id, mask }] : [];
-    });
+    const marks = marksAt(scene, ids, film.timeOf(frame));
     const file = `keyframes/${String(index + 1).padStart(4, '0')}.jpg`;
     // One picture is compressed on another thread while the next is drawn.
     const [picture] = await Promise.all([marked(film, scene, frame, marks, size), saving]);
@@ -51,6 +49,14 @@ export async function drawPrompts(
   }
   await saving;
   return prompts;
+}
+
+/** Those of the things that show at a time, with their masks. */
+export function marksAt(scene: Scene, ids: readonly string[], time: number): Mark[] {
+  return ids.flatMap((id) => {
+    const mask = maskAt(scene, id, time);
+    return mask ? [{ id, mask }] : [];
+  });
 }
 
 /** A steadied frame with contours, centres and ids. A thing has the same colour in every picture. */

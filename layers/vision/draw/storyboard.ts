@@ -4,8 +4,8 @@ import type { Plan } from '../../plan/plan.ts';
 import { clamp, type Size } from '../box.ts';
 import type { Film } from '../footage/film.ts';
 import type { HandCurve } from '../keyframes.ts';
-import { maskAt, type Scene } from '../objects/scene.ts';
-import { marked } from './prompts.ts';
+import type { Scene } from '../objects/scene.ts';
+import { marked, marksAt } from './prompts.ts';
 import { svgOf, text } from './svg.ts';
 
 /** A caption over two pictures. */
@@ -48,10 +48,7 @@ export async function drawStoryboard(
       text(caption, [left, top + CAPTION - 9], clamp((1.8 * (cell.width - MARGIN)) / caption.length, 5, 17), INK),
     );
     for (const [side, frame] of frames.entries()) {
-      const marks = ids.flatMap((id) => {
-        const mask = maskAt(scene, id, film.timeOf(frame));
-        return mask ? [{ id, mask }] : [];
-      });
+      const marks = marksAt(scene, ids, film.timeOf(frame));
       const input = await (await marked(film, scene, frame, marks, tile)).jpeg({ quality: 95 }).toBuffer();
       tiles.push({ input, left: left + side * (tile.width + GAP), top: top + CAPTION });
     }

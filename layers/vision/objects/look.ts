@@ -9,6 +9,7 @@ import {
   windowAbout,
   type Size,
   type XY,
+  wholeOf,
 } from '../box.ts';
 import type { Film } from '../footage/film.ts';
 import { has, maskOf, piecesOf, union, type Mask } from '../mask.ts';
@@ -94,7 +95,7 @@ export class Look {
   private maskOf({ logits, width, height }: MaskLogits): Mask {
     const { window } = this;
     const [scaleX, scaleY] = [width / widthOf(window), height / heightOf(window)];
-    const coarse = maskOf({ left: 0, top: 0, right: width, bottom: height }, (x, y) => logits[y * width + x] > 0).box;
+    const coarse = maskOf(wholeOf({ width, height }), (x, y) => logits[y * width + x] > 0).box;
     const box = {
       left: Math.max(window.left, window.left + Math.floor((coarse.left - 1) / scaleX)),
       top: Math.max(window.top, window.top + Math.floor((coarse.top - 1) / scaleY)),

@@ -1,4 +1,4 @@
-import { clamp, heightOf, middleOf, shared, widthOf } from '../box.ts';
+import { clamp, heightOf, middleOf, shared, widthOf, wholeOf } from '../box.ts';
 import { differs, differsByShade } from '../difference.ts';
 import type { Film } from '../footage/film.ts';
 import { filled, has, holds, maskOf, partOf, piecesOf, shareOf, union, without, type Mask } from '../mask.ts';
@@ -60,7 +60,7 @@ function completed(shown: Picture, other: Picture, { kind, mask }: Sighting, mod
 }
 
 /** A mask's shape, moved and stretched to fill a box, as far as that lies in the picture. */
-function fitted(shape: Mask, box: Box, { width, height }: Picture): Mask {
+function fitted(shape: Mask, box: Box, picture: Picture): Mask {
   const [scaleX, scaleY] = [widthOf(shape.box) / widthOf(box), heightOf(shape.box) / heightOf(box)];
   const pixels = {
     left: Math.floor(box.left),
@@ -68,7 +68,7 @@ function fitted(shape: Mask, box: Box, { width, height }: Picture): Mask {
     right: Math.ceil(box.right),
     bottom: Math.ceil(box.bottom),
   };
-  return maskOf(shared(pixels, { left: 0, top: 0, right: width, bottom: height }), (x, y) =>
+  return maskOf(shared(pixels, wholeOf(picture)), (x, y) =>
     holds(shape, [shape.box.left + (x + 0.5 - box.left) * scaleX, shape.box.top + (y + 0.5 - box.top) * scaleY]),
   );
 }
