@@ -158,13 +158,16 @@ export function sidesOf(stay: Stay, before: Mask, others: readonly Lying[]): (Be
       other.stay,
       others.filter(({ stay }) => stay.from < other.stay.from),
     ) !== undefined;
+  // A mark on the table or a bit of shadow is no landmark, if there is another.
+  const isScrap = ({ thing, stay: { mask } }: Lying): boolean =>
+    thing.stays.length === 1 && (thing.shadowy === true || mask.area < 0.35 * Math.max(stay.mask.area, before.area));
   const shown = others.filter((other) => !other.stay.hidden);
   const masks = shown.map((other) => other.stay.mask);
   const extent = extentOf(stay.mask, before, masks);
   return shown
     .map((reference) => {
       const side = sideOf(extent, extentOf(reference.stay.mask, reference.thing.stays[0].mask, masks));
-      return { reference, ...side, cost: side.cost + (isRaised(reference) ? 0.7 : 0) };
+      return { reference, ...side, cost: side.cost + (isRaised(reference) ? 0.7 : 0) + (isScrap(reference) ? 1 : 0) };
     })
     .sort((a, b) => a.cost - b.cost);
 }

@@ -38,13 +38,17 @@ export function purposeOf({ from, path, held }: Carry, to: Stay, newSupport: boo
   const origin = centreOf(from.mask);
   const shift = distance(origin, centreOf(to.mask)) / size;
   const points = path.map(({ point }) => point);
-  const slow = to.from - from.until > ERRAND_SECONDS;
+  const seconds = to.from - from.until;
+  const slow = seconds > ERRAND_SECONDS;
   if (shift < (newSupport && !slow ? 0.3 : SAME_PLACE)) return 'put_back';
   if (held && to.until === Infinity && isAloft(origin, centreOf(to.mask), points, size)) return 'never_placed';
   if (!newSupport && strokesIn(points, 0.7 * size) >= WIPING_STROKES) return 'wiped';
   const excursion = Math.max(0, ...points.map((point) => distance(point, origin))) / size;
   const errand = slow && shift < (newSupport ? 0.3 : 0.4) * excursion;
-  return errand && shift < (newSupport ? 1 : ROUGHLY_SAME_PLACE) ? 'put_back' : 'moved';
+  // Only a part of a glass may have been seen, and then its size is no measure.
+  const isNear =
+    shift < (newSupport ? 1 : ROUGHLY_SAME_PLACE) || (seconds > 2 * ERRAND_SECONDS && shift < 0.25 * excursion);
+  return errand && isNear ? 'put_back' : 'moved';
 }
 
 /** Setting a thing down ends in a descent. One that went up and stopped at the top of its way is still in the air. */

@@ -41,6 +41,9 @@ export function around(a: Box, b: Box): Box {
   };
 }
 
+export const isIn = ({ left, top, right, bottom }: Box, [x, y]: XY): boolean =>
+  x >= left && x < right && y >= top && y < bottom;
+
 export function encloses(outer: Box, inner: Box): boolean {
   return (
     outer.left <= inner.left && outer.top <= inner.top && outer.right >= inner.right && outer.bottom >= inner.bottom

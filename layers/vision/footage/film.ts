@@ -2,9 +2,11 @@ import { LRUCache } from 'lru-cache';
 import { wholeOf, type Size } from '../box.ts';
 import type { Hand } from '../hands/hand.ts';
 import type { Box, Picture } from '../picture.ts';
-import { clutterIn } from './clutter.ts';
+import { runsOf } from '../mask.ts';
+import { clutterIn, clutterOf, type Clutter } from './clutter.ts';
 import type { Footage, Moment } from './footage.ts';
 import type { FrameStore } from './frame-store.ts';
+import { pausesIn } from './pauses.ts';
 import type { Change } from './rest-watcher.ts';
 import { render } from './view.ts';
 
@@ -23,7 +25,11 @@ export class Film {
   readonly lastFrame: number;
   /** Those that settled from `firstFrame` to `lastFrame`. */
   readonly changes: readonly Change[];
+  /** The changes that were only an arm holding still, each with the frame in which it had gone. */
+  readonly pauses: ReadonlyMap<Change, number>;
   private readonly store: FrameStore;
+  /** By frame, the arms that the watcher took for a part of the resting scene. */
+  private readonly pausing = new Map<number, Clutter[]>();
   private readonly changesByFrame: Map<number, Change[]>;
   private latest = 0;
   private parts: Film[] | undefined;
@@ -39,6 +45,12 @@ export class Film {
     this.lastFrame = shot?.lastFrame ?? footage.moments.length - 1;
     this.changes = footage.changes.filter(({ frame }) => this.has(frame));
     this.changesByFrame = Map.groupBy(this.changes, ({ frame }) => frame);
+    this.pauses = shot?.of.pauses ?? pausesIn(footage);
+    for (const change of this.changes.filter((change) => this.pauses.has(change))) {
+      const clutter = clutterOf(runsOf(change.mask), this.canvas);
+      for (const frame of framesBetween(change.frame, this.pauses.get(change)!))
+        this.pausing.set(frame, [...(this.pausing.get(frame) ?? []), clutter]);
+    }
     this.originals =
       shot?.of.originals ?? new LRUCache({ max: 6, fetchMethod: (frame) => store.get(frame), ignoreFetchAbort: true });
     this.pictures =
@@ -118,7 +130,9 @@ export class Film {
 
   /** The share of a box that something in front of the resting scene covers. */
   clutterIn(frame: number, box: Box): number {
-    return clutterIn(this.footage.moments[frame].clutter, this.canvas, box);
+    let share = clutterIn(this.footage.moments[frame].clutter, this.canvas, box);
+    for (const arm of this.pausing.get(frame) ?? []) share = Math.max(share, clutterIn(arm, this.canvas, box));
+    return share;
   }
 }
 

@@ -1,9 +1,9 @@
-import { distance, encloses, gapBetween, grown, heightOf, widthOf, type XY } from '../box.ts';
+import { distance, encloses, gapBetween, grown, heightOf, isIn, widthOf, type XY } from '../box.ts';
 import { unlikeness } from '../difference.ts';
 import { framesBetween, type Film } from '../footage/film.ts';
 import type { Moment } from '../footage/footage.ts';
 import { boxAround, centroid, fingertipsOf, gripPoint, handSize, palmCentre, type Hand } from '../hands/hand.ts';
-import { holds, shareOf, type Mask } from '../mask.ts';
+import { centreOf, holds, shareOf, type Mask } from '../mask.ts';
 import { ramp } from '../numbers.ts';
 import type { Picture } from '../picture.ts';
 
@@ -63,14 +63,9 @@ export class Body {
     return Math.max(0, ...counts);
   }
 
-  /** Whether a mask lies just behind a wrist, where the arm would hide anything but its own sleeve. */
-  isSleeve(frame: number, mask: Mask): boolean {
-    return this.film.handsAt(frame).some(
-      (hand) =>
-        forearmOf(hand)
-          .slice(0, 3)
-          .filter((point) => holds(mask, point)).length >= 2,
-    );
+  /** From 0 to 1: how squarely a mask lies just behind a wrist, where the arm would hide anything but its own sleeve. */
+  sleeveIn(frame: number, mask: Mask): number {
+    return Math.max(0, ...this.film.handsAt(frame).map((hand) => behindWrist(hand, mask)));
   }
 
   /**
@@ -92,7 +87,7 @@ export class Body {
     if (!travelled || detected < 0.6) return () => true;
     const margin = detected < 0.8 ? slack + 0.5 : slack;
     const zones = hands.map((hand) => grown(boxAround(fingertipsOf(hand)), margin * handSize(hand)));
-    return (x, y) => zones.some(({ left, top, right, bottom }) => x > left && x < right && y > top && y < bottom);
+    return (x, y) => zones.some((zone) => isIn(zone, [x, y]));
   }
 
   /** From 0 to 1: how much a mask reaches in from the picture's edge, long and narrow as an arm does. */
@@ -116,6 +111,16 @@ const backOf = (hand: Hand): XY[] => KNUCKLES.map((knuckle) => centroid([hand.la
 function forearmOf(hand: Hand): XY[] {
   const [wrist, palm] = [hand.landmarks[0], palmCentre(hand)];
   return [1, 2, 3, 4].map((step) => [wrist[0] + step * (wrist[0] - palm[0]), wrist[1] + step * (wrist[1] - palm[1])]);
+}
+
+function behindWrist(hand: Hand, mask: Mask): number {
+  const forearm = forearmOf(hand);
+  if (forearm.slice(0, 3).filter((point) => holds(mask, point)).length >= 2) return 1;
+  // A bent wrist points a little aside from its arm.
+  const [wrist, centre] = [hand.landmarks[0], centreOf(mask)];
+  const along = (axis: 0 | 1): number => (forearm[0][axis] - wrist[axis]) * (centre[axis] - wrist[axis]);
+  const cosine = (along(0) + along(1)) / Math.max(1e-6, distance(forearm[0], wrist) * distance(centre, wrist));
+  return ramp(cosine, 0.7, 0.87) * ramp(gapBetween(boxAround([wrist]), mask.box) / handSize(hand), 0.7, 0.4);
 }
 
 function shareOnHand(hand: Hand, mask: Mask): number {

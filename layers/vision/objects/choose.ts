@@ -1,4 +1,5 @@
 import { gapBetween } from '../box.ts';
+import { shareIn } from '../mask.ts';
 import type { Glimpse } from './follow.ts';
 import { LIKELY, type Move } from './move.ts';
 import { isPutBack } from './pairing.ts';
@@ -18,9 +19,18 @@ const CHECKED = 5;
 export const explains = ({ left, arrived }: Move, sighting: Sighting): boolean =>
   oneEvent(left, sighting) || (arrived !== undefined && oneEvent(arrived, sighting));
 
-/** Whether a sighting is an end of a move, or came or went along with one. */
-export const accountsFor = ({ left, arrived = left, uncovered = left }: Move, sighting: Sighting): boolean =>
-  [left, arrived, uncovered].some((end) => oneEvent(end, sighting) || adjoin(end, sighting));
+/** Whether a sighting is the carried thing itself, where it was slow on its way. */
+const isOnTheWay = ({ glimpses = [] }: Move, { frame, mask, still }: Sighting): boolean =>
+  still < 0.6 && glimpses.some((glimpse) => Math.abs(glimpse.frame - frame) <= 1 && shareIn(glimpse.mask, mask) > 0.6);
+
+/** Whether a sighting is a part of a move, or came or went along with one of its ends. */
+export function accountsFor(move: Move, sighting: Sighting): boolean {
+  const { left, arrived = left, uncovered = left } = move;
+  return (
+    isOnTheWay(move, sighting) ||
+    [left, arrived, uncovered].some((end) => oneEvent(end, sighting) || adjoin(end, sighting))
+  );
+}
 
 /** The last frame in which tracking showed a thing on its way, well short of its place. */
 function lastUnderWay({ arrived, glimpses = [] }: Move): number {
@@ -48,7 +58,7 @@ export function clash(a: Move, b: Move): boolean {
     isScrapOf(a.left, b.left) ||
     (a.arrived && b.arrived && isScrapOf(a.arrived, b.arrived));
   const shares = explains(a, b.left) || (b.arrived !== undefined && explains(a, b.arrived));
-  return together || shares || areAtOnce(a, b);
+  return together || shares || areAtOnce(a, b) || isOnTheWay(a, b.left) || isOnTheWay(b, a.left);
 }
 
 /** The middle of the time in which a move can have been under way. */

@@ -32,10 +32,11 @@ export function bracketsOf(film: Film): Bracket[] {
 
 export function bracketOf(film: Film, change: Change, mask: Mask): Bracket {
   const othersAt = (frame: number): Mask[] =>
-    film.changesAt(frame).flatMap((other) => (other === change ? [] : other.mask));
+    film.changesAt(frame).flatMap((other) => (other === change || film.pauses.has(other) ? [] : other.mask));
   const clearestUpTo = (seconds: number): number => {
     // The frame in which it settled still counts it as clutter, so the search starts beside it.
-    const frames = framesBetween(change.frame, film.shifted(change.frame, seconds)).slice(1);
+    const start = (seconds > 0 && film.pauses.get(change)) || change.frame;
+    const frames = framesBetween(start, film.shifted(start, seconds)).slice(1);
     const near = grown(mask.box, 4);
     const surroundings = grown(mask.box, Math.min(60, longSideOf(mask.box)));
     let altered = 0;
@@ -43,10 +44,10 @@ export function bracketOf(film: Film, change: Change, mask: Mask): Bracket {
     const clearness = (frame: number): number => {
       const settled = frame === frames[0] ? [] : othersAt(seconds > 0 ? frame - 1 : frame);
       altered += sum(settled.map((other) => Math.max(shareOfBox(other, near), overlap(other, mask) / mask.area)));
-      const away = Math.abs(film.timeOf(frame) - film.timeOf(change.frame));
+      const away = Math.abs(film.timeOf(frame) - film.timeOf(start));
       return -(3 * (film.clutterIn(frame, mask.box) + altered) + film.clutterIn(frame, surroundings) + 0.01 * away);
     };
-    return best(frames, clearness) ?? change.frame;
+    return best(frames, clearness) ?? start;
   };
   return {
     change: { ...change, mask },

@@ -21,7 +21,7 @@ export async function credenceOf(
   pair: Comparison,
   choice: Whole,
   readings: readonly Whole[],
-): Promise<Pick<Sighting, 'score' | 'shade' | 'still' | 'alone'>> {
+): Promise<Pick<Sighting, 'score' | 'shade' | 'traced' | 'isolated' | 'still' | 'alone'>> {
   const { film, body } = eyes;
   const { frame, shown, other } = pair;
   const { mask } = choice;
@@ -75,7 +75,10 @@ export async function credenceOf(
     unseen: 0.35 * ramp(shareInView(film, pair.emptyFrame, mask), 0.8, 0.5),
     behindHand: 0.6 * body.handIn(pair.emptyFrame, other, mask),
     undetectedHand: runsOn ? mayBeMissed * ramp(body.skinIn(shown, mask), 0.55, 0.8) : 0,
-    sleeve: larger.some(isLimb) || body.isSleeve(frame, mask) ? 0.6 : 0,
+    sleeve: Math.max(
+      larger.some(isLimb) ? 0.6 : 0,
+      (changedRing.area > 0.1 * ring.area ? 0.75 : 0.6) * body.sleeveIn(frame, mask),
+    ),
     atEdge: body.reachesEdge(mask) ? 0.3 + 0.35 * body.limbIn(mask) : 0,
     passing: restlessness(film, { frame, alone }) * ramp(still, 0.5, 0),
     crowded: 0.5 * ramp(0.6 * company + 0.5 * (changedRing.area / ring.area), 0.3, 0.8),
@@ -90,6 +93,8 @@ export async function credenceOf(
   return {
     score: Object.values(doubts).reduce((score, doubt) => score * (1 - doubt), choice.fit),
     shade,
+    traced: edgedShare(other, mask),
+    isolated: ramp(changedRing.area / ring.area, 0.12, 0.03),
     still,
     alone,
   };

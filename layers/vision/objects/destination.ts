@@ -26,6 +26,8 @@ export async function trackedMove(
   const alike = arrivals.filter(
     (arrived) => arrived.lastOld < film.shifted(left.firstNew, ERRAND_SECONDS) && resemblance(left, arrived) > 0.7,
   );
+  const isOutdone = ({ score, firstNew }: Sighting): boolean =>
+    alike.some((later) => later.firstNew > firstNew && later.score > 2 * score);
   const glimpses: Glimpse[] = [];
   for await (const glimpse of track) {
     glimpses.push(glimpse);
@@ -39,10 +41,8 @@ export async function trackedMove(
     const stillFor = film.timeOf(glimpse.frame) - film.timeOf(restingSince(glimpses));
     const isResting = stillFor > 0.3;
     // A thing in the hand passes over many scraps, so it must come to rest on one of those.
-    const isScrap = ({ score, mask, alone, firstNew }: Sighting): boolean =>
-      score < (alone ? 0.25 : 0.45) ||
-      mask.area < 0.1 * glimpse.mask.area ||
-      alike.some((later) => later.firstNew > firstNew && later.score > 2 * score);
+    const isScrap = (end: Sighting): boolean =>
+      end.score < (end.alone ? 0.25 : 0.45) || end.mask.area < 0.1 * glimpse.mask.area || isOutdone(end);
     const hasReached = (arrived: Sighting): boolean =>
       arrived.firstNew >= setOff.frame &&
       glimpse.frame > arrived.lastOld &&
@@ -52,7 +52,8 @@ export async function trackedMove(
     const arrived = best(arrivals.filter(hasReached), (end) => fitOf(end) * (0.01 + resemblance(left, end)));
     const isPast =
       arrived && glimpse.frame >= arrived.firstNew && (!isScrap(arrived) || glimpse.frame === film.lastFrame);
-    if (arrived && (isPast || isResting)) {
+    // Or the hand only slows down, on its way to a likelier place.
+    if (arrived && (isPast || (isResting && (stillFor > 0.8 || !isOutdone(arrived))))) {
       const score =
         Math.sqrt(left.score * Math.max(left.score, arrived.score)) *
         (0.7 + 0.45 * resemblance(left, arrived)) *

@@ -2,8 +2,7 @@ import type { ModelStore } from '../../../models/load.ts';
 import { distance, longSideOf } from '../box.ts';
 import { framesBetween, type Film } from '../footage/film.ts';
 import type { SpeedSample } from '../hands/speed.ts';
-import { agreement, centreOf, shareIn } from '../mask.ts';
-import { best } from '../numbers.ts';
+import { agreement, centreOf } from '../mask.ts';
 import { paletteWithin } from '../palette.ts';
 import { Tracker } from '../sam/tracker.ts';
 import { hasSwung, swingAt } from './camera.ts';
@@ -18,6 +17,7 @@ import { mended } from './mend.ts';
 import type { Move } from './move.ts';
 import { explain, lastToTrack, type Tracking } from './moves.ts';
 import { isPutBack, pairingsOf, reachTo, weighed } from './pairing.ts';
+import { wholeEnds } from './parts.ts';
 import { withMissedMoves } from './recover.ts';
 import { coincide, sharedPlace, type Sighting } from './sighting.ts';
 import { findCounterparts, findSightings } from './sightings.ts';
@@ -78,8 +78,9 @@ export async function findMoves(
     // The arm's shadow can be tracked out of the picture too.
     if (!move.arrived && move.left.shade > 0.85 && move.left.score < CONVINCING) continue;
     if (isParallax(film, move)) continue;
-    const left = asLastSeen(asWhole(move.left, ends), moves);
-    const { arrived, hidden } = move;
+    const whole = { ...move, ...(await stretch.step('join', () => wholeEnds(eyes, move, ends))) };
+    const left = asLastSeen(whole.left, moves);
+    const { arrived, hidden } = whole;
     if (!arrived || hidden) moves.push({ ...move, left });
     else moves.push({ ...move, left: await mend(left, arrived), arrived: await mend(arrived, left) });
   }
@@ -94,21 +95,6 @@ function isParallax(film: Film, { left, arrived }: Move): boolean {
   const frames = framesBetween(left.lastOld, arrived.firstNew);
   const cameraMoved = swingAt(film, centreOf(left.mask), left.frame, arrived.frame) > 5;
   return shift < 1 && cameraMoved && frames.every((frame) => reachTo(film, frame, left.mask) > 0.3);
-}
-
-/** Where a thing was sighted both whole and in part, either may have been paired. */
-function asWhole(left: Sighting, sightings: readonly Sighting[]): Sighting {
-  const wholes = sightings.filter(
-    (other) =>
-      other.kind === 'left' &&
-      other.score > 0.75 * left.score &&
-      coincide(other, left) &&
-      other.mask.area < 1.7 * left.mask.area &&
-      other.shade < left.shade + 0.15 &&
-      shareIn(left.mask, other.mask) > 0.85,
-  );
-  const { mask, frame } = best(wholes, (other) => other.mask.area) ?? left;
-  return { ...left, mask, frame };
 }
 
 /** Only the top may show of what leaves a stack, but its whole mask is known if it was seen to be put there. */
@@ -140,7 +126,8 @@ async function withCounterparts(
   const paired = bestSequence(pairingsOf(eyes.film, plain, valleys)).filter(({ score }) => score > CONVINCING);
   const all = [...found];
   const lone = plain.filter(
-    (end) => end.score > (end.alone ? 0.58 : CONVINCING) && !paired.some((move) => explains(move, end)),
+    (end) =>
+      end.score > (end.alone || paired.length === 0 ? 0.58 : CONVINCING) && !paired.some((move) => explains(move, end)),
   );
   const counterparts = await eyes.looks.sideBySide(eyes.stretch, 'seek', lone, (end, looks) =>
     findCounterparts({ ...eyes, looks }, brackets, end),

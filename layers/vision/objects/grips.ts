@@ -1,4 +1,4 @@
-import { grown, longSideOf, shared } from '../box.ts';
+import { grown, isIn, longSideOf, shared } from '../box.ts';
 import type { Film } from '../footage/film.ts';
 import { boxAround, fingertipsOf, handSize } from '../hands/hand.ts';
 import type { SpeedSample } from '../hands/speed.ts';
@@ -12,10 +12,10 @@ export function gripsOn(
   { mask, lastOld, firstNew }: Sighting,
   valleys: readonly SpeedSample[],
 ): SpeedSample[] {
-  const { left, top, right, bottom } = grown(mask.box, 0.3 * longSideOf(mask.box));
+  const place = grown(mask.box, 0.3 * longSideOf(mask.box));
   return valleys
     .filter(({ time }) => time > film.timeOf(lastOld) - 0.2 && time < film.timeOf(firstNew) + 0.2)
-    .filter(({ grip: [x, y] }) => x > left && x < right && y > top && y < bottom);
+    .filter(({ grip }) => isIn(place, grip));
 }
 
 /**

@@ -1,8 +1,8 @@
-import { areaOf, gapBetween, grown, longSideOf } from '../box.ts';
+import { areaOf, gapBetween, grown, isIn, longSideOf } from '../box.ts';
 import { differs, differsByShade, shiftedShare } from '../difference.ts';
 import { edgeAt, edgedShare, outlineOf } from '../edges.ts';
 import { MIN_OBJECT_AREA } from '../footage/rest-watcher.ts';
-import { centreOf, deepestIn, dilated, filled, shareIn, shareOf, without, type Mask } from '../mask.ts';
+import { centreOf, deepestIn, dilated, filled, partOf, shareIn, shareOf, without, type Mask } from '../mask.ts';
 import { ramp } from '../numbers.ts';
 import { coreOf, type Colour } from '../palette.ts';
 import type { Picture } from '../picture.ts';
@@ -43,10 +43,11 @@ export function objectness(site: Site, { mask, quality, cutOff }: Segment): numb
 
   const shareLike = (colour: Colour): number => shareOf(coreOf(mask), (x, y) => isSurface(picture, x, y, colour));
   if (mask.area > 0.05 * areaOf(film.whole) && shareLike(site.table) > 0.35) return 0;
-  // A gap between things borrows their edges.
+  // A gap between things borrows their edges, and what the picture cuts off has none there.
+  const inner = grown(film.whole, -2);
   const ownOutline = known.reduce(
     (outline, other) => without(outline, dilated(other, 3, grown(other.box, 3))),
-    outlineOf(mask),
+    partOf(outlineOf(mask), (x, y) => isIn(inner, [x, y])),
   );
   const edged = shareOf(ownOutline, (x, y) => edgeAt(picture, x, y, 2) > 0.4);
   // What could be the table or a shadow on it must be a fair size, compact, and have a clear edge nearly all round.

@@ -1,4 +1,4 @@
-import { gapBetween, grown } from '../box.ts';
+import { gapBetween, grown, widthOf } from '../box.ts';
 import { framesBetween, type Film } from '../footage/film.ts';
 import { boxAround, fingertipsOf, handSize } from '../hands/hand.ts';
 import type { SpeedSample } from '../hands/speed.ts';
@@ -30,15 +30,39 @@ export function weighed(film: Film, sightings: readonly Sighting[], valleys: rea
           coincide(other, sighting) &&
           other.score > 0.5 &&
           other.shade < 0.7 &&
+          !isRimIn(sighting, other) &&
           other.mask.area > 1.15 * sighting.mask.area &&
           shareIn(sighting.mask, other.mask) > 0.75,
       );
       // What fingers put down and later took up again was seen twice, and each sight bears the other out.
       const again = handled.includes(sighting) ? (handled.find((other) => isOneStay(sighting, other))?.score ?? 0) : 0;
-      const score = Math.max(sighting.score + again * (1 - sighting.score), 0.65 * familiarity(sighting, sightings));
-      return { ...sighting, score: score * (overlaid ? 0.5 : 1) * attendance(film, sighting) };
+      const holder = Math.max(0, ...sightings.map((other) => (isRimIn(sighting, other) ? other.score : 0)));
+      const score = Math.max(
+        sighting.score + again * (1 - sighting.score),
+        0.65 * familiarity(sighting, sightings),
+        0.8 * holder,
+      );
+      const holds = sightings.some((other) => isRimIn(other, sighting));
+      return { ...sighting, score: score * (holds ? 0.25 : overlaid ? 0.5 : 1) * attendance(film, sighting) };
     })
     .sort((a, b) => a.firstNew - b.firstNew);
+}
+
+/**
+ * A cup changes its looks when another goes into it or comes out, and so seems to go or come itself.
+ * But its outline stays, and the other's rim shows at its top.
+ */
+function isRimIn(rim: Sighting, holder: Sighting): boolean {
+  const [inner, outer] = [rim.mask.box, holder.mask.box];
+  return (
+    holder.traced > 0.85 &&
+    rim.kind !== holder.kind &&
+    coincide(rim, holder) &&
+    rim.mask.area < 0.7 * holder.mask.area &&
+    Math.abs(inner.left - outer.left) + Math.abs(inner.right - outer.right) < 0.3 * widthOf(outer) &&
+    inner.top < outer.top &&
+    inner.bottom > outer.top
+  );
 }
 
 /** Whether two sightings are the coming and the going of one thing at one place. */
@@ -67,9 +91,12 @@ export const reachTo = (film: Film, frame: number, mask: Mask): number =>
  * but then the thing must be more than a speck, and have been seen alone and lying still, as no part of an arm is.
  */
 function attendance(film: Film, sighting: Sighting): number {
-  const { mask, lastOld, firstNew, alone, still } = sighting;
+  const { mask, lastOld, firstNew, alone, isolated, still } = sighting;
   const frames = framesBetween(film.shifted(lastOld, -0.3), film.shifted(firstNew, 0.3));
-  const watched = frames.filter((frame) => film.handsAt(frame).length > 0).length / frames.length;
+  // A hand that lies idle says nothing of where the other one went.
+  const isAtWork = (frame: number): boolean =>
+    film.handsAt(frame).some(({ landmarks }) => film.clutterIn(frame, boxAround(landmarks)) > 0.1);
+  const watched = frames.filter(isAtWork).length / frames.length;
   const covered = Math.max(...frames.map((frame) => film.clutterIn(frame, grown(mask.box, 10))));
   // Fingers that only pass over it are there for less than this.
   const dwell = film.shifted(lastOld, 0.19) - lastOld;
@@ -77,7 +104,7 @@ function attendance(film: Film, sighting: Sighting): number {
   const unreached = ramp(reaches[Math.min(dwell, reaches.length - 1)], 0.1, 0.4);
   const ifUnreached = Math.max(
     0.5 * watched,
-    alone ? 0 : 0.35,
+    alone ? 0 : 0.35 * (1 - isolated),
     restlessness(film, sighting) * ramp(still, 0.9, 0.4),
     0.45 * ramp(mask.area, 300, 120),
   );

@@ -27,7 +27,7 @@ export function looseEndsOf(
  */
 export function withMissedMoves(film: Film, sightings: readonly Sighting[], chosen: readonly Move[]): Move[] {
   // Where a thing was last seen is only a guess, and any sight of it is better.
-  const isGuess = ({ hidden, uncovered }: Move): boolean => hidden === true && !uncovered;
+  const isGuess = ({ arrived, hidden, uncovered }: Move): boolean => !arrived || (hidden === true && !uncovered);
   const moves = chosen.filter((move) => !isGuess(move));
   const isFree = (sighting: Sighting): boolean =>
     !moves.some((move) => {

@@ -16,6 +16,10 @@ export interface Sighting extends Dates {
   readonly score: number;
   /** The share of it that could be a shadow. */
   readonly shade: number;
+  /** The share of its outline that is an edge in `emptyFrame` too. */
+  readonly traced: number;
+  /** From 0 to 1: how surely nothing but shadows changed about it, as is never so of a part of a person. */
+  readonly isolated: number;
   /** For how many seconds, up to about one, it was seen to lie still. */
   readonly still: number;
   /** Its place was seen at rest with no arm touching it. */
