@@ -177,6 +177,11 @@ function doubtsAbout(
     ],
     [!to?.hidden && certainty <= SURE_OF_OBJECT, 'object', `it is not certain that the ${name} is what was carried`],
     [step.reference === step.pick, 'no_reference', `no other object was found to place the ${name} by`],
+    [
+      to?.onUnknown === true && !['in', 'on'].includes(step.relation),
+      'relation',
+      `the ${name} seems to have been put on or against something that was not made out`,
+    ],
     [shadowy.has(step.reference), 'relation', `the ${reference} may only be a shadow`],
     [
       clarity < SURE_OF_RELATION,

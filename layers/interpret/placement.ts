@@ -146,9 +146,17 @@ export function placementOf(stay: Stay, before: Mask, others: readonly Lying[]):
   return {
     relation: first.relation,
     reference: first.reference,
-    clarity: Math.min(lead, ramp(first.squareness, -0.2, 0.4), mayBeOn ? 0.3 : 1),
+    clarity: Math.min(
+      lead,
+      ramp(first.squareness, -0.2, 0.4),
+      mayBeOn || isScrap(first.reference, stay, before) ? 0.3 : 1,
+    ),
   };
 }
+
+/** A mark on the table or a bit of shadow is a poor landmark for a thing that lies at `stay`. */
+const isScrap = ({ thing, stay: { mask } }: Lying, stay: Stay, before: Mask): boolean =>
+  thing.stays.length === 1 && (thing.shadowy === true || mask.area < 0.35 * Math.max(stay.mask.area, before.area));
 
 /** The side of each neighbour on which a thing lies, the most telling first. */
 export function sidesOf(stay: Stay, before: Mask, others: readonly Lying[]): (Beside & { reference: Lying })[] {
@@ -158,16 +166,17 @@ export function sidesOf(stay: Stay, before: Mask, others: readonly Lying[]): (Be
       other.stay,
       others.filter(({ stay }) => stay.from < other.stay.from),
     ) !== undefined;
-  // A mark on the table or a bit of shadow is no landmark, if there is another.
-  const isScrap = ({ thing, stay: { mask } }: Lying): boolean =>
-    thing.stays.length === 1 && (thing.shadowy === true || mask.area < 0.35 * Math.max(stay.mask.area, before.area));
   const shown = others.filter((other) => !other.stay.hidden);
   const masks = shown.map((other) => other.stay.mask);
   const extent = extentOf(stay.mask, before, masks);
   return shown
     .map((reference) => {
       const side = sideOf(extent, extentOf(reference.stay.mask, reference.thing.stays[0].mask, masks));
-      return { reference, ...side, cost: side.cost + (isRaised(reference) ? 0.7 : 0) + (isScrap(reference) ? 1 : 0) };
+      return {
+        reference,
+        ...side,
+        cost: side.cost + (isRaised(reference) ? 0.7 : 0) + (isScrap(reference, stay, before) ? 1 : 0),
+      };
     })
     .sort((a, b) => a.cost - b.cost);
 }

@@ -12,14 +12,16 @@ const MOST_KEPT = 0.4;
  * The changes that were only an arm holding still, each with the frame in which the scene had settled without it.
  * The watcher cannot know these when it sees them, but they are soon undone, or have a hand in them.
  */
-export function pausesIn({ moments, changes }: Footage): Map<Change, number> {
+export function pausesIn({ canvas, moments, changes }: Footage): Map<Change, number> {
   const pauses = new Map<Change, number>();
   for (const [index, change] of changes.entries()) {
     const hands = moments.slice(Math.max(0, change.frame - 3), change.frame + 1).flatMap(({ hands = [] }) => hands);
     const hasHand = hands.some(
       ({ landmarks }) => landmarks.filter((joint) => holds(change.mask, joint)).length >= JOINTS_OF_A_HAND,
     );
-    const latest = moments[change.frame].time + (hasHand ? LONGEST_SECONDS : BRIEF_SECONDS);
+    const isLarge = change.mask.area > 0.04 * canvas.width * canvas.height;
+    const latest =
+      moments[change.frame].time + (hasHand ? LONGEST_SECONDS : isLarge ? 3 * BRIEF_SECONDS : BRIEF_SECONDS);
     let kept = change.mask;
     for (let next = index + 1; next < changes.length && moments[changes[next].frame].time <= latest; next++) {
       const { frame, mask } = changes[next];

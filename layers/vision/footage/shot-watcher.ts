@@ -1,5 +1,5 @@
 import { grown, wholeOf, type Size, type XY } from '../box.ts';
-import { boxAround, type Hand } from '../hands/hand.ts';
+import type { Hand } from '../hands/hand.ts';
 import type { Picture } from '../picture.ts';
 import { countOf } from '../runs.ts';
 import { IDENTITY, inverted, inView, project, type Homography } from '../steady/homography.ts';
@@ -10,8 +10,6 @@ import { matchedGain, openingGain } from './exposure.ts';
 import type { Moment } from './footage.ts';
 import { RestWatcher, type RestState, type Settled } from './rest-watcher.ts';
 import { canvasFor, render } from './view.ts';
-
-const SURE_OF_HAND = 0.75;
 
 export interface ShotState {
   readonly canvas: Size;
@@ -79,13 +77,7 @@ export class ShotWatcher {
     const { foreground, moving, settled } = this.scene.next(drawn, time, this.handPoints, seen);
     this.clutter = clutterOf(foreground, canvas);
     const motion = countOf(moving) / (canvas.width * canvas.height);
-    // The models take some things, such as an orange cup, for a hand, but are never sure of it.
-    const isReal = ({ score, landmarks }: Hand): boolean =>
-      score > SURE_OF_HAND || clutterIn(this.clutter!, canvas, boxAround(landmarks)) > 0.1;
-    return {
-      moment: { time, view, gain: this.gain, hands: hands?.filter(isReal), motion, clutter: this.clutter },
-      settled,
-    };
+    return { moment: { time, view, gain: this.gain, hands, motion, clutter: this.clutter }, settled };
   }
 
   finish(): Settled[] {

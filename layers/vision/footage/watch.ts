@@ -10,6 +10,7 @@ import { CUT_REACH, isCut, thumbnailOf } from './cuts.ts';
 import type { Footage, Moment } from './footage.ts';
 import type { FrameStore } from './frame-store.ts';
 import { denoised, noiseIn, type Noise } from './noise.ts';
+import { withoutPhantoms } from './phantoms.ts';
 import { readAhead } from './read-ahead.ts';
 import type { Change } from './rest-watcher.ts';
 import { openingState, ShotWatcher, type ShotState } from './shot-watcher.ts';
@@ -94,7 +95,7 @@ export async function watch(
   await storing;
   if (!last) throw new Error('There are no frames to watch.');
   endShot();
-  return { canvas: canvasFor(last.picture), moments, changes };
+  return withoutPhantoms({ canvas: canvasFor(last.picture), moments, changes });
 }
 
 /** Screen recorders save no frames while nothing moves, and those are the very moments that show things at rest. */

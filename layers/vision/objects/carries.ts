@@ -23,9 +23,9 @@ export function carriesOf(
 ): Carry[] {
   let placedAt = 0;
   return moves.map(({ left, arrived, hidden, uncovered, handled, score, glimpses }, index) => {
-    const pickedAt = Math.max(placedAt, momentOf(film, valleys, left));
+    const pickedAt = momentOf(film, valleys, left, placedAt);
     const { entry, stay } = roster.pickUp(left, pickedAt);
-    placedAt = Math.max(pickedAt + 0.01, arrived ? momentOf(film, valleys, arrived) : 0);
+    placedAt = Math.max(pickedAt + 0.01, arrived ? momentOf(film, valleys, arrived, pickedAt) : 0);
     const tracked = glimpses?.map(({ frame, centre, mask }) => ({ time: film.timeOf(frame), point: centre, mask }));
     const to = arrived && roster.putDown(entry, arrived, placedAt, hidden);
     if (uncovered) roster.uncover(entry, uncovered);
@@ -47,15 +47,18 @@ export function carriesOf(
 const isAt = ({ mask }: Sighting, { grip }: SpeedSample): boolean =>
   distance(grip, centreOf(mask)) < 20 + longSideOf(mask.box);
 
-/** When a thing was picked or placed: the valley of hand speed at it, or else the middle of the time it was hidden. */
-function momentOf(film: Film, valleys: readonly SpeedSample[], sighting: Sighting): number {
-  const [from, until] = [film.timeOf(sighting.lastOld), film.timeOf(sighting.firstNew)];
+/**
+ * When a thing was picked or placed: the valley of hand speed at it, or else the middle of the time it was hidden.
+ * `after` is the moment of the pick or the placing before this one.
+ */
+function momentOf(film: Film, valleys: readonly SpeedSample[], sighting: Sighting, after: number): number {
+  const [from, until] = [sighting.lastOld, sighting.firstNew].map((frame) => Math.max(after, film.timeOf(frame)));
   // An arm may hide the place long after a pick, or long before a placing.
   const guess =
     sighting.kind === 'left' ? Math.min((from + until) / 2, from + 1) : Math.max((from + until) / 2, until - 1);
   const near = valleys.filter(
     (valley) =>
-      valley.time > from - 0.3 &&
+      valley.time > Math.max(after + 0.05, from - 0.3) &&
       valley.time < until + 0.3 &&
       Math.abs(valley.time - guess) < 1.5 &&
       isAt(sighting, valley),

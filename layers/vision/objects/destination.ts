@@ -12,6 +12,8 @@ import { apartness, isPutBack, PUT_BACK_SCORE, reachTo, resemblance } from './pa
 import { adjoin, isCertain, type Sighting } from './sighting.ts';
 
 const ERRAND_SECONDS = 5;
+/** In a thing's own sizes a second. */
+const FLYING = 8;
 
 /** Follows a track until it reaches one of the arrivals or ends. Gives nothing if the thing never got under way. */
 export async function trackedMove(
@@ -98,7 +100,11 @@ async function endOfTrack(
   const stillSince = restingSince(glimpses);
   const rested = film.timeOf(frame) - film.timeOf(stillSince) > (frame === film.lastFrame ? 0.05 : 0.5);
   const atEdge = !encloses(grown(film.whole, -0.5 * longSideOf(left.mask.box)), mask.box);
-  if (!rested && (frame === film.lastFrame || atEdge)) return { left, score: 0.55 * left.score, glimpses };
+  // A thing slows down before it is put in or behind another.
+  const before = glimpses[glimpses.length - 2];
+  const speed = distance(last.centre, before.centre) / (film.timeOf(frame) - film.timeOf(before.frame));
+  const isFlying = speed > FLYING * longSideOf(left.mask.box);
+  if (!rested && (frame === film.lastFrame || atEdge || isFlying)) return { left, score: 0.55 * left.score, glimpses };
   // The tracker may have jumped to something that was there all along.
   if ((await unchangedShare(film, mask, frame, left.frame)) > 0.6) return undefined;
 
@@ -125,7 +131,7 @@ async function endOfTrack(
   const handled = glimpses.some((glimpse) => reachTo(film, glimpse.frame, glimpse.mask) < 0.2);
   // Nor has a patch of a lid or a cloth an edge all round.
   const outlined = 0.5 + 0.5 * ramp(edgedShare(picture, mask), 0.4, 0.7);
-  const trust = rested ? 0.65 * outlined * (alone ? 1 : handled ? 0.8 : 0.6) : 0.45;
+  const trust = rested ? 0.65 * outlined * (atEdge ? 0.8 : 1) * (alone ? 1 : handled ? 0.8 : 0.6) : 0.45;
   return { left, arrived, hidden: !rested, score: left.score * trust, glimpses };
 }
 

@@ -8,6 +8,7 @@ import { Tracker } from '../sam/tracker.ts';
 import { hasSwung, swingAt } from './camera.ts';
 import { bestSequence, explains } from './choose.ts';
 import { bracketsOf, type Bracket } from './clear-frames.ts';
+import { parted } from './compound.ts';
 import { trackedMove, unseenMoves } from './destination.ts';
 import type { Eyes } from './eyes.ts';
 import { follow } from './follow.ts';
@@ -20,7 +21,7 @@ import { isPutBack, pairingsOf, reachTo, weighed } from './pairing.ts';
 import { wholeEnds } from './parts.ts';
 import { withMissedMoves } from './recover.ts';
 import { coincide, sharedPlace, type Sighting } from './sighting.ts';
-import { findCounterparts, findSightings } from './sightings.ts';
+import { findCounterparts, findSightings, withoutRepeats } from './sightings.ts';
 import { uncoveredMoves } from './uncover.ts';
 
 export interface MoveOptions {
@@ -50,7 +51,8 @@ export async function findMoves(
   const gripped = await stretch.step('grip', () => (hasSwung(film) ? bracketsAtGrips(film, settled, valleys) : []));
   const found = await findSightings(eyes, gripped, settled, () => {});
   const all = await withCounterparts(eyes, brackets, found, valleys);
-  const sightings = await stretch.step('weigh', () => weighed(film, all, valleys));
+  const single = await stretch.steps('part', all, (sighting) => parted(film, sighting, all));
+  const sightings = await stretch.step('weigh', () => weighed(film, withoutRepeats(single.flat()), valleys));
   const arrivals = sightings.filter(({ kind }) => kind === 'arrived');
   const pairings = pairingsOf(film, sightings, valleys);
   const track = (left: Sighting): Promise<Move | undefined> =>
@@ -127,7 +129,8 @@ async function withCounterparts(
   const all = [...found];
   const lone = plain.filter(
     (end) =>
-      end.score > (end.alone || paired.length === 0 ? 0.58 : CONVINCING) && !paired.some((move) => explains(move, end)),
+      end.score > (paired.length === 0 ? 0.48 : end.alone ? 0.58 : CONVINCING) &&
+      !paired.some((move) => explains(move, end)),
   );
   const counterparts = await eyes.looks.sideBySide(eyes.stretch, 'seek', lone, (end, looks) =>
     findCounterparts({ ...eyes, looks }, brackets, end),

@@ -73,7 +73,7 @@ async function sceneIn(
   const table = await tableUnder(film, moves);
   for (const [index, { left, arrived }] of moves.entries()) {
     for (const sighting of arrived ? [arrived, left] : [])
-      await stretch.step('survey', () => survey(eyes, roster, table, carries[index].thing, sighting));
+      await stretch.step('survey', () => survey(eyes, roster, table, carries[index], sighting));
     options.onProgress(0.8 + (0.2 * index) / moves.length);
   }
 

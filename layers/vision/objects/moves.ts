@@ -43,9 +43,11 @@ export async function explain(
     ];
     const next = tracking === 'none' ? [] : [...new Set(wanted)].filter((left) => !tracked.has(left));
     if (next.length === 0)
-      return moves.map((move) =>
-        contested.has(move) && !move.glimpses ? { ...move, handled: false, score: 0.6 * move.score } : move,
-      );
+      return moves
+        .map((move) =>
+          contested.has(move) && !move.glimpses ? { ...move, handled: false, score: 0.6 * move.score } : move,
+        )
+        .filter(({ score }) => score > 0.8 * LIKELY);
 
     const found: Move[] = [];
     const tracks = new Map<Sighting, Move | undefined>();

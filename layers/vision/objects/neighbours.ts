@@ -27,7 +27,7 @@ import type { Eyes } from './eyes.ts';
 import type { Look, Segment } from './look.ts';
 import { lasts, objectness, type Site } from './objectness.ts';
 import type { Roster } from './roster.ts';
-import { stayAt } from './scene.ts';
+import { stayAt, type Carry } from './scene.ts';
 import type { Sighting } from './sighting.ts';
 import { partedSpotsIn, spotsIn, withoutSpot, type Spot } from './spots.ts';
 import { backdropIn, isBare, surfaceUnder } from './table.ts';
@@ -41,7 +41,7 @@ export async function survey(
   eyes: Eyes,
   roster: Roster,
   table: Colour,
-  thing: string,
+  { thing, to }: Carry,
   sighting: Sighting,
 ): Promise<void> {
   const { film } = eyes;
@@ -59,8 +59,12 @@ export async function survey(
   const site: Site = { ...eyes, roster, place, frame, picture, surface, table, backdrop };
   const standingOut = standingOutIn(site);
   if (!isHeldUp(film.timeOf(frame), 0.4)) await searchBeneath(site, standingOut, kind === 'arrived');
-  if (kind === 'arrived' && !isHeldUp(film.timeOf(sighting.firstNew), 0.6))
-    await searchBeside(site, standingOut, thing);
+  if (kind === 'left' || isHeldUp(film.timeOf(sighting.firstNew), 0.6)) return;
+  await searchBeside(site, standingOut, thing);
+  const known = roster.masksAt(film.timeOf(frame)).map((mask) => dilated(mask, 3, film.whole));
+  const isUnknown = (x: number, y: number): boolean => has(standingOut, x, y) && !known.some((mask) => has(mask, x, y));
+  const stay = roster.entries.flatMap(({ stays }) => stays).find((stay) => stay === to);
+  if (stay && shareOf(foot, isUnknown) > 0.5) stay.onUnknown = true;
 }
 
 /** Any frame will do in which the place is empty, so this is the one where the arm hides least around it. */
@@ -190,16 +194,18 @@ async function enter(site: Site, choice: Whole, isSupport: boolean): Promise<voi
     (x, y) => has(core, x, y) || unlikeness(picture.data, (y * picture.width + x) * 3, surface, 0) > 0.5,
   );
   if (mask.area === 0 || (await joinMoved(site, mask))) return;
-  // SAM may give a bowl's inside first and its wall later.
+  // SAM may give a bowl's inside first and its wall later, or a tray's compartments one by one.
+  const isOneWith = (other: Mask): boolean =>
+    paletteLikeness(paletteOf(picture, mask), paletteOf(picture, other)) > 0.7 &&
+    convexityOf(union(mask, other)) > (Math.max(mask.area / other.area, other.area / mask.area) > 3 ? 0.83 : 0.93);
   const known = roster.entries
     .map(({ stays }) => stays[0])
     .find(
       (stay) =>
         stay.until === Infinity &&
         overlap(dilated(mask, 3, film.whole), stay.mask) > 0.1 * mask.area &&
-        convexityOf(union(mask, stay.mask)) > 0.93 &&
-        paletteLikeness(paletteOf(picture, mask), paletteOf(picture, stay.mask)) > 0.7,
+        isOneWith(stay.mask),
     );
   if (known) known.mask = filled(union(mask, known.mask));
-  else roster.add(mask, site.frame).shadowy = choice.shade > 0.8 && choice.fit < 0.7;
+  else roster.add(mask, site.frame).shadowy = choice.fit < 0.9 * choice.shade;
 }

@@ -1,5 +1,5 @@
 import { areaOf, gapBetween, grown, isIn, longSideOf } from '../box.ts';
-import { differs, differsByShade, shiftedShare } from '../difference.ts';
+import { differs, differsByShade, shiftedShare, unlikeness } from '../difference.ts';
 import { edgeAt, edgedShare, outlineOf } from '../edges.ts';
 import { MIN_OBJECT_AREA } from '../footage/rest-watcher.ts';
 import { centreOf, deepestIn, dilated, filled, partOf, shareIn, shareOf, without, type Mask } from '../mask.ts';
@@ -41,18 +41,21 @@ export function objectness(site: Site, { mask, quality, cutOff }: Segment): numb
   const known = site.roster.masksAt(film.timeOf(frame)).filter((other) => gapBetween(other.box, mask.box) < 3);
   if ([...known, ...site.backdrop].some((other) => shareIn(mask, other) > 0.4)) return 0;
 
-  const shareLike = (colour: Colour): number => shareOf(coreOf(mask), (x, y) => isSurface(picture, x, y, colour));
-  if (mask.area > 0.05 * areaOf(film.whole) && shareLike(site.table) > 0.35) return 0;
+  const isTable = (x: number, y: number): boolean =>
+    unlikeness(picture.data, (y * picture.width + x) * 3, site.table, 0) < 1.5;
+  if (mask.area > 0.05 * areaOf(film.whole) && shareOf(coreOf(mask), isTable) > 0.35) return 0;
   // A gap between things borrows their edges, and what the picture cuts off has none there.
   const inner = grown(film.whole, -2);
   const ownOutline = known.reduce(
     (outline, other) => without(outline, dilated(other, 3, grown(other.box, 3))),
     partOf(outlineOf(mask), (x, y) => isIn(inner, [x, y])),
   );
-  const edged = shareOf(ownOutline, (x, y) => edgeAt(picture, x, y, 2) > 0.4);
+  // A white plate on a white table has a faint edge, which will do if SAM is quite sure of it.
+  const faintest = 0.4 - 0.2 * ramp(quality, 0.9, 0.95);
+  const edged = shareOf(ownOutline, (x, y) => edgeAt(picture, x, y, 2) > faintest);
   // What could be the table or a shadow on it must be a fair size, compact, and have a clear edge nearly all round.
   const distinct =
-    shareLike(site.surface) > 0.6
+    shareOf(coreOf(mask), (x, y) => isSurface(picture, x, y, site.surface)) > 0.6
       ? ramp(edged, 0.65, 0.9) *
         ramp(quality, 0.75, 0.88) *
         ramp(mask.area / place.area, 0.4, 0.7) *

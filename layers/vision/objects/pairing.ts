@@ -152,7 +152,10 @@ export function pairingsOf(film: Film, sightings: readonly Sighting[], valleys: 
       const need = isShadowOfOther(left, arrived)
         ? 0
         : ramp(clearest, 0.8, 1) * (0.1 + 0.17 * ramp(colourLikeness(left, arrived), 0.75, 0.85));
-      const handled = grips.get(left)!.some((pick) => grips.get(arrived)!.some((place) => place.time > pick.time));
+      // The hand stops beside its own sleeve too, so one end at least must look like a thing.
+      const handled =
+        Math.max(left.score, arrived.score) > 0.4 &&
+        grips.get(left)!.some((pick) => grips.get(arrived)!.some((place) => place.time > pick.time));
       const score =
         match + Math.max(need, handled ? HANDLED * (0.5 + 0.5 * resemblance(left, arrived)) : 0) * (1 - match);
       if (match <= 0.12) continue;

@@ -59,7 +59,7 @@ function withParts(film: Film, end: Sighting, sightings: readonly Sighting[]): S
     (other) =>
       other !== end &&
       other.kind === end.kind &&
-      other.score > 0.75 * end.score &&
+      other.score > Math.max(0.5, 0.75 * end.score) &&
       other.shade < end.shade + 0.25 &&
       coincide(other, end) &&
       gapBetween(other.mask.box, end.mask.box) < 2,

@@ -16,8 +16,14 @@ export function looseEndsOf(
   moves: readonly Move[],
   isGripped: (sighting: Sighting) => boolean = () => false,
 ): Sighting[] {
-  const isClear = (end: Sighting): boolean =>
-    end.score > 0.8 || (end.score > 0.6 && end.shade < 0.7 && ((end.alone && end.still >= 1) || isGripped(end)));
+  // What is much smaller than all that was carried is likelier to be a crease or a glint.
+  const leastArea = 0.3 * Math.min(...moves.map(({ left }) => left.mask.area));
+  const isClear = (end: Sighting): boolean => {
+    const enough = end.mask.area > leastArea ? 0.42 : 0.6;
+    return (
+      end.score > 0.8 || (end.score > enough && end.shade < 0.7 && ((end.alone && end.still >= 1) || isGripped(end)))
+    );
+  };
   return sightings.filter((end) => isClear(end) && !moves.some((move) => accountsFor(move, end)));
 }
 

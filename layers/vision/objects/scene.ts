@@ -13,6 +13,8 @@ export interface Stay {
   readonly hidden?: boolean;
   /** It was hidden, and stayed there when what hid it was taken away. The mask is then its true one. */
   readonly uncovered?: boolean;
+  /** It stands on something that is not the table, and that was not made out. */
+  readonly onUnknown?: boolean;
 }
 
 const MOMENT_SECONDS = 0.15;

@@ -1,3 +1,4 @@
+import { agreement } from '../mask.ts';
 import { best } from '../numbers.ts';
 import type { Bracket } from './clear-frames.ts';
 import type { Eyes } from './eyes.ts';
@@ -65,6 +66,27 @@ export async function findCounterparts(eyes: Eyes, brackets: readonly Bracket[],
     if (sighting) addOnce(found, sighting);
   }
   return found;
+}
+
+/** An arm that hides a thing for a while makes it seem to arrive again, or to leave too soon. */
+export function withoutRepeats(sightings: readonly Sighting[]): Sighting[] {
+  const repeats = (repeat: Sighting, real: Sighting): boolean => {
+    const [first, second] = real.kind === 'arrived' ? [real, repeat] : [repeat, real];
+    const undoes = (other: Sighting): boolean =>
+      other.kind !== real.kind &&
+      other.firstNew > first.lastOld &&
+      other.lastOld < second.firstNew &&
+      sharedPlace(other, real) > 0.5;
+    return (
+      repeat.kind === real.kind &&
+      first.firstNew <= second.lastOld &&
+      repeat.frame === real.frame &&
+      real.score > 0.7 * repeat.score &&
+      agreement(repeat.mask, real.mask) > 0.8 &&
+      !sightings.some(undoes)
+    );
+  };
+  return sightings.filter((sighting) => !sightings.some((other) => repeats(sighting, other)));
 }
 
 /** One object often settles in several pieces, each of which leads to it. */
