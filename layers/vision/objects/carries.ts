@@ -12,6 +12,8 @@ import type { Sighting } from './sighting.ts';
 
 /** However unlike its two ends look, what one hand took up and then set down is fairly sure to be one thing. */
 const HANDLED_CERTAINTY = 0.6;
+/** Low enough that the plan doubts the step. */
+const UNPROVEN_CERTAINTY = 0.5;
 
 /** Gives each move its times and its thing, and enters both in the roster. */
 export function carriesOf(
@@ -22,7 +24,8 @@ export function carriesOf(
   roster: Roster,
 ): Carry[] {
   let placedAt = 0;
-  return moves.map(({ left, arrived, hidden, uncovered, handled, score, glimpses }, index) => {
+  return moves.map((move, index) => {
+    const { left, arrived, hidden, uncovered, glimpses } = move;
     const pickedAt = momentOf(film, valleys, left, placedAt);
     const { entry, stay } = roster.pickUp(left, pickedAt);
     placedAt = Math.max(pickedAt + 0.01, arrived ? momentOf(film, valleys, arrived, pickedAt) : 0);
@@ -35,13 +38,22 @@ export function carriesOf(
       frameBefore: left.frame,
       to,
       path: tracked ?? handPath(hands, left, pickedAt, placedAt),
-      certainty: handled && !hidden ? Math.max(score, HANDLED_CERTAINTY) : score,
+      certainty: certaintyOf(film, move),
       held:
         arrived !== undefined &&
         !hidden &&
         staysInHand(film, arrived, moves[index + 1]?.left.lastOld ?? film.lastFrame),
     };
   });
+}
+
+function certaintyOf(film: Film, { left, arrived = left, hidden, handled, score }: Move): number {
+  if (handled && !hidden) return Math.max(score, HANDLED_CERTAINTY);
+  // A sleeve or a part of a machine can be tracked as well as a thing, but it is a poor likeness of one at an end.
+  const isTouched = ({ mask, lastOld, firstNew }: Sighting): boolean =>
+    framesBetween(lastOld, firstNew).some((frame) => reachTo(film, frame, mask) < 0.2);
+  const isUnproven = Math.min(left.score, arrived.score) < 0.5 && !isTouched(left) && !isTouched(arrived);
+  return isUnproven ? Math.min(score, UNPROVEN_CERTAINTY) : score;
 }
 
 const isAt = ({ mask }: Sighting, { grip }: SpeedSample): boolean =>

@@ -1,12 +1,12 @@
 import { differs, unlikeness } from '../difference.ts';
 import { framesBetween, type Film } from '../footage/film.ts';
 import { MIN_OBJECT_AREA } from '../footage/rest-watcher.ts';
-import { agreement, dilated, eroded, filled, partOf, piecesOf, shareIn, without, type Mask } from '../mask.ts';
+import { agreement, dilated, eroded, filled, partOf, piecesOf, without, type Mask } from '../mask.ts';
 import { paletteOf } from '../palette.ts';
 import type { Picture } from '../picture.ts';
 import { convexityOf } from '../shape.ts';
 import { dateChange } from './dating.ts';
-import { coincide, type Sighting } from './sighting.ts';
+import type { Sighting } from './sighting.ts';
 
 /** No hand is back with a second thing sooner. */
 const TWO_CARRIES_SECONDS = 1.5;
@@ -16,7 +16,7 @@ const LEAST_SHARE = 0.2;
  * Two things that touch may be sighted as one, if the scene never came to rest between their moves.
  * They are told apart by a time when only one of them was there. Gives both, or else the sighting as it is.
  */
-export async function parted(film: Film, sighting: Sighting, all: readonly Sighting[]): Promise<Sighting[]> {
+export async function parted(film: Film, sighting: Sighting): Promise<Sighting[]> {
   const { lastOld, firstNew, frame, emptyFrame, score, mask } = sighting;
   if (score < 0.5 || film.timeOf(firstNew) - film.timeOf(lastOld) < TWO_CARRIES_SECONDS) return [sighting];
   const pieceOf = async (piece: Mask, shown: number, empty: number): Promise<Sighting> => ({
@@ -29,19 +29,6 @@ export async function parted(film: Film, sighting: Sighting, all: readonly Sight
     score: 0.8 * score,
   });
   const isFair = (piece: Mask): boolean => piece.area > LEAST_SHARE * mask.area && convexityOf(piece) > 0.75;
-
-  // One of the two may have been sighted by itself.
-  const isInIt = (other: Sighting): boolean =>
-    other !== sighting &&
-    other.kind === sighting.kind &&
-    other.score > 0.5 &&
-    coincide(other, sighting) &&
-    shareIn(other.mask, mask) > 0.8;
-  for (const known of all.filter(isInIt)) {
-    const piece = solidOf(without(mask, known.mask));
-    const rest = piece && isFair(piece) && (await pieceOf(piece, frame, emptyFrame));
-    if (rest && !coincide(rest, known, 3)) return [rest];
-  }
 
   const [present, absent] = [await film.picture(frame), await film.picture(emptyFrame)];
   const telling = partOf(mask, (x, y) => differs(present, absent, x, y));

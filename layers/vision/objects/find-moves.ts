@@ -51,7 +51,7 @@ export async function findMoves(
   const gripped = await stretch.step('grip', () => (hasSwung(film) ? bracketsAtGrips(film, settled, valleys) : []));
   const found = await findSightings(eyes, gripped, settled, () => {});
   const all = await withCounterparts(eyes, brackets, found, valleys);
-  const single = await stretch.steps('part', all, (sighting) => parted(film, sighting, all));
+  const single = await stretch.steps('part', all, (sighting) => parted(film, sighting));
   const sightings = await stretch.step('weigh', () => weighed(film, withoutRepeats(single.flat()), valleys));
   const arrivals = sightings.filter(({ kind }) => kind === 'arrived');
   const pairings = pairingsOf(film, sightings, valleys);

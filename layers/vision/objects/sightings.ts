@@ -76,7 +76,7 @@ export function withoutRepeats(sightings: readonly Sighting[]): Sighting[] {
       other.kind !== real.kind &&
       other.firstNew > first.lastOld &&
       other.lastOld < second.firstNew &&
-      sharedPlace(other, real) > 0.5;
+      agreement(other.mask, real.mask) > 0.3;
     return (
       repeat.kind === real.kind &&
       first.firstNew <= second.lastOld &&
