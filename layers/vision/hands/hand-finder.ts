@@ -30,10 +30,10 @@ export class HandFinder {
     );
   }
 
-  /** Those of `previous` that can be followed into this picture. */
-  async follow(picture: Picture, previous: readonly Hand[]): Promise<Hand[]> {
+  /** `known`, then those of `previous` that can be followed into this picture. */
+  async follow(picture: Picture, previous: readonly Hand[], known: Hand[] = []): Promise<Hand[]> {
     const fitting = previous.slice(0, MAX_HANDS).map((hand) => this.#fitHand(picture, cropAroundHand(hand)));
-    return (await Promise.all(fitting)).reduce(withHand, []);
+    return (await Promise.all(fitting)).reduce(withHand, known);
   }
 
   /** Up to two hands: `known`, then any that a search adds. A search in a small `area` shows distant hands. */

@@ -28,8 +28,10 @@ export class Body {
     );
     const stride = Math.ceil(withHands.length / SKIN_FRAMES);
     const skin: number[] = [];
-    for (const frame of withHands.filter((_, index) => index % stride === 0)) {
-      const { width, height, data } = await film.picture(frame);
+    const frames = withHands.filter((_, index) => index % stride === 0);
+    const pictures = await Promise.all(frames.map((frame) => film.picture(frame)));
+    for (const [index, frame] of frames.entries()) {
+      const { width, height, data } = pictures[index];
       for (const [x, y] of film.handsAt(frame).flatMap(backOf)) {
         const at = (Math.floor(y) * width + Math.floor(x)) * 3;
         if (x >= 0 && y >= 0 && x < width && y < height) skin.push(...data.subarray(at, at + 3));
