@@ -149,14 +149,14 @@ export function placementOf(stay: Stay, before: Mask, others: readonly Lying[]):
     clarity: Math.min(
       lead,
       ramp(first.squareness, -0.2, 0.4),
-      mayBeOn || isScrap(first.reference, stay, before) ? 0.3 : 1,
+      mayBeOn || isSpeck(first.reference, stay, before) ? 0.3 : 1,
     ),
   };
 }
 
-/** A mark on the table or a bit of shadow is a poor landmark for a thing that lies at `stay`. */
-const isScrap = ({ thing, stay: { mask } }: Lying, stay: Stay, before: Mask): boolean =>
-  thing.stays.length === 1 && (thing.shadowy === true || mask.area < 0.35 * Math.max(stay.mask.area, before.area));
+/** What never moved and is much smaller than the thing that lies at `stay` may only be a mark on the table. */
+const isSpeck = ({ thing, stay: { mask } }: Lying, stay: Stay, before: Mask): boolean =>
+  thing.stays.length === 1 && mask.area < 0.35 * Math.max(stay.mask.area, before.area);
 
 /** The side of each neighbour on which a thing lies, the most telling first. */
 export function sidesOf(stay: Stay, before: Mask, others: readonly Lying[]): (Beside & { reference: Lying })[] {
@@ -172,10 +172,11 @@ export function sidesOf(stay: Stay, before: Mask, others: readonly Lying[]): (Be
   return shown
     .map((reference) => {
       const side = sideOf(extent, extentOf(reference.stay.mask, reference.thing.stays[0].mask, masks));
+      const isPoor = reference.thing.shadowy === true || isSpeck(reference, stay, before);
       return {
         reference,
         ...side,
-        cost: side.cost + (isRaised(reference) ? 0.7 : 0) + (isScrap(reference, stay, before) ? 1 : 0),
+        cost: side.cost + (isRaised(reference) ? 0.7 : 0) + (isPoor ? 1 : 0),
       };
     })
     .sort((a, b) => a.cost - b.cost);

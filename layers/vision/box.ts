@@ -63,3 +63,10 @@ export function windowAbout([x, y]: XY, size: Size, within: Size): Box {
   const top = clamp(Math.round(y - height / 2), 0, within.height - height);
   return { left, top, right: left + width, bottom: top + height };
 }
+
+/** Gives each pixel of a box as its number in a picture of the given width. */
+export function eachIn({ left, top, right, bottom }: Box, width: number, visit: (at: number) => void): void {
+  for (let row = top; row < bottom; row++) {
+    for (let at = row * width + left, end = at + right - left; at < end; at++) visit(at);
+  }
+}

@@ -3,7 +3,7 @@ import type { Bounds } from '../../plan/cell.ts';
 import { ShowtellError } from '../../plan/errors.ts';
 import { transform, type Pose } from '../../plan/pose.ts';
 import { dot, rotate, unrotate, UP, type Vec3 } from '../../plan/space.ts';
-import { clamp, grown, shared, wholeOf, type XY } from '../box.ts';
+import { clamp, eachIn, grown, shared, wholeOf, type XY } from '../box.ts';
 import type { Frame } from '../frame.ts';
 import { median } from '../numbers.ts';
 import type { Box, Picture } from '../picture.ts';
@@ -118,10 +118,7 @@ export class Terrain {
   }
 
   each(visit: (at: number) => void): void {
-    const { left, top, right, bottom } = this.box;
-    for (let row = top; row < bottom; row++) {
-      for (let at = row * this.camera.width + left, end = at + right - left; at < end; at++) visit(at);
-    }
+    eachIn(this.box, this.camera.width, visit);
   }
 
   private read(depth: Float32Array): Float32Array {

@@ -2,7 +2,7 @@ import type { Camera } from '../../plan/camera.ts';
 import type { Bounds } from '../../plan/cell.ts';
 import type { Pose } from '../../plan/pose.ts';
 import type { Vec3 } from '../../plan/space.ts';
-import type { XY } from '../box.ts';
+import { eachIn, type XY } from '../box.ts';
 import { colourGap } from '../find/smooth.ts';
 import { tableAt } from '../find/solid.ts';
 import type { Survey } from '../find/survey.ts';
@@ -111,10 +111,7 @@ export class Scan {
   }
 
   each(visit: (at: number) => void): void {
-    const { left, top, right, bottom } = this.box;
-    for (let row = top; row < bottom; row++) {
-      for (let at = row * this.camera.width + left, end = at + right - left; at < end; at++) visit(at);
-    }
+    eachIn(this.box, this.camera.width, visit);
   }
 
   /** Takes from `free` the pixels that are joined to a seed through others that pass a test. */

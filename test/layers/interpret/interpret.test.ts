@@ -156,3 +156,20 @@ test('a reference that may be a shadow is doubted', () => {
   const plan = planOf([START, rectangle(160, 120, 30)], { others: [{ ...blue, shadowy: true }] });
   expect(plan.doubts).toMatchObject([{ kind: 'relation', step: 0 }]);
 });
+
+test('a mark on the table is a reference only for want of another, and then with a doubt', () => {
+  const mark = thing('o4', 'grey', [stay(rectangle(146, 132, 10))]);
+  const places = [START, rectangle(160, 120, 30)];
+
+  expect(planOf(places, { others: [blue, mark] })).toMatchObject({ steps: [{ reference: 'o2' }], doubts: [] });
+  expect(planOf(places, { others: [mark] })).toMatchObject({
+    steps: [{ reference: 'o4' }],
+    doubts: [{ kind: 'relation' }],
+  });
+});
+
+test('a thing that stands on something unknown is not said to be beside another without a doubt', () => {
+  const to = stay(rectangle(160, 120, 30), 2, Infinity, { onUnknown: true });
+
+  expect(planOf([START, to.mask], { to }).doubts).toMatchObject([{ kind: 'relation', step: 0 }]);
+});

@@ -18,3 +18,16 @@ export const tableWith = (...things) =>
     (x, y) =>
       things.findLast(([box]) => x >= box.left && x < box.right && y >= box.top && y < box.bottom)?.[1] ?? TABLE,
   );
+
+/** A hand whose joints fill a box, with its fingertips at the bottom. */
+export const handIn = ({ left, top, right, bottom }, score = 1) => ({
+  score,
+  landmarks: Array.from({ length: 21 }, (_, joint) =>
+    joint === 0
+      ? [(left + right) / 2, top]
+      : [
+          left + ((right - left - 1) * Math.floor((joint - 1) / 4)) / 4,
+          top + ((bottom - top - 1) * (((joint - 1) % 4) + 2)) / 5,
+        ],
+  ),
+});

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
 import { Film } from '../../../../layers/vision/footage/film.ts';
+import { rectangle } from '../paint.ts';
 
 test("a shot keeps the video's frame numbers, and takes no time, hand or change from beyond its cuts", () => {
   const hands = [{ landmarks: [], score: 1 }];
   const moments = [{}, {}, { hands }, { cut: true }, {}].map((moment, frame) => ({ ...moment, time: frame / 10 }));
-  const changes = [{ frame: 2 }, { frame: 4 }];
+  const changes = [2, 4].map((frame) => ({ frame, mask: rectangle(4 * frame, 0, 8) }));
 
   const [first, second] = new Film({ canvas: { width: 32, height: 32 }, moments, changes }, {}).shots();
 

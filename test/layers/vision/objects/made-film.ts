@@ -26,5 +26,6 @@ export async function sighted(film, kind, box, second, more = {}) {
   const mask = maskOf(box, () => true);
   const palette = paletteOf(await film.picture(frame), mask);
   const dates = { lastOld: 10 * second - 1, firstNew: 10 * second };
-  return { kind, frame, emptyFrame, mask, palette, ...dates, score: 1, shade: 0, still: 1, alone: true, ...more };
+  const clear = { score: 1, shade: 0, traced: 0, isolated: 1, still: 1, alone: true };
+  return { kind, frame, emptyFrame, mask, palette, ...dates, ...clear, ...more };
 }
