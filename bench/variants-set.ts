@@ -128,7 +128,7 @@ export async function writeVariant({ clips, filter }: Variant, folder: string, f
     ...clips.map((_, index) => `[v${index}]`),
     `concat=n=${clips.length},crop=trunc(iw/2)*2:trunc(ih/2)*2,format=yuv420p`,
   ].join('');
-  const encoding = ['-fps_mode', 'vfr', '-preset', 'ultrafast', '-crf', '22', '-threads', '1'];
+  const encoding = ['-fps_mode', 'vfr', '-preset', 'ultrafast', '-crf', '21', '-threads', '1'];
   const sources = inputs.flatMap((input) => ['-i', input]);
   await promisify(execFile)('ffmpeg', [
     '-v',

@@ -105,7 +105,7 @@ export function isInside(stay: Stay, outside: Mask, support: Lying): boolean {
   if (hollow > 0.8) return room > 1.5 || (room > 0.7 && (sunk || within > 0.6));
   // Shading alone is weaker evidence, so the support must also be much the larger.
   const enclosed = within > 0.7 && support.stay.mask.area > 2.1 * stay.mask.area;
-  return (hollow > 0.35 && enclosed && room > 1.2) || (sunk && hollow > 0 && room > 1.3);
+  return (hollow > 0.2 && enclosed && room > 1.2) || (sunk && hollow > 0 && room > 1.3);
 }
 
 /** What a thing went out of sight in or behind: the nearest that is large enough to hide it. */

@@ -26,9 +26,12 @@ export function carriesOf(
   let placedAt = 0;
   return moves.map((move, index) => {
     const { left, arrived, hidden, uncovered, glimpses } = move;
-    const pickedAt = momentOf(film, valleys, left, placedAt);
+    const pickedAt = momentOf(film, valleysAt(valleys, left, arrived), left, placedAt);
     const { entry, stay } = roster.pickUp(left, pickedAt);
-    placedAt = Math.max(pickedAt + 0.01, arrived ? momentOf(film, valleys, arrived, pickedAt) : 0);
+    placedAt = Math.max(
+      pickedAt + 0.01,
+      arrived ? momentOf(film, valleysAt(valleys, arrived, left), arrived, pickedAt) : 0,
+    );
     const tracked = glimpses?.map(({ frame, centre, mask }) => ({ time: film.timeOf(frame), point: centre, mask }));
     const to = arrived && roster.putDown(entry, arrived, placedAt, hidden);
     if (uncovered) roster.uncover(entry, uncovered);
@@ -59,6 +62,14 @@ function certaintyOf(film: Film, { left, arrived = left, hidden, handled, score 
 const isAt = ({ mask }: Sighting, { grip }: SpeedSample): boolean =>
   distance(grip, centreOf(mask)) < 20 + longSideOf(mask.box);
 
+/** The stops of a hand at one end of a move, less those that are nearer to the other. */
+function valleysAt(valleys: readonly SpeedSample[], end: Sighting, other?: Sighting): SpeedSample[] {
+  const [here, there] = [centreOf(end.mask), other && centreOf(other.mask)];
+  const isNearer = ({ grip }: SpeedSample): boolean =>
+    !there || distance(grip, here) < distance(grip, there) + 0.5 * longSideOf(end.mask.box);
+  return valleys.filter((valley) => isAt(end, valley) && isNearer(valley));
+}
+
 /**
  * When a thing was picked or placed: the valley of hand speed at it, or else the middle of the time it was hidden.
  * `after` is the moment of the pick or the placing before this one.
@@ -72,8 +83,7 @@ function momentOf(film: Film, valleys: readonly SpeedSample[], sighting: Sightin
     (valley) =>
       valley.time > Math.max(after + 0.05, from - 0.3) &&
       valley.time < until + 0.3 &&
-      Math.abs(valley.time - guess) < 1.5 &&
-      isAt(sighting, valley),
+      Math.abs(valley.time - guess) < 1.5,
   );
   return best(near, ({ time }) => -Math.abs(time - guess))?.time ?? guess;
 }

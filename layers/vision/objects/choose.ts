@@ -20,7 +20,7 @@ export const explains = ({ left, arrived }: Move, sighting: Sighting): boolean =
   oneEvent(left, sighting) || (arrived !== undefined && oneEvent(arrived, sighting));
 
 /** Whether a sighting is the carried thing itself, where it was slow on its way. */
-const isOnTheWay = ({ glimpses = [] }: Move, { frame, mask, still }: Sighting): boolean =>
+export const isOnTheWay = ({ glimpses = [] }: Move, { frame, mask, still }: Sighting): boolean =>
   still < 0.6 && glimpses.some((glimpse) => Math.abs(glimpse.frame - frame) <= 1 && shareIn(glimpse.mask, mask) > 0.6);
 
 /** Whether a sighting is a part of a move, or came or went along with one of its ends. */
@@ -58,7 +58,7 @@ export function clash(a: Move, b: Move): boolean {
     isScrapOf(a.left, b.left) ||
     (a.arrived && b.arrived && isScrapOf(a.arrived, b.arrived));
   const shares = explains(a, b.left) || (b.arrived !== undefined && explains(a, b.arrived));
-  return together || shares || areAtOnce(a, b) || isOnTheWay(a, b.left) || isOnTheWay(b, a.left);
+  return together || shares || areAtOnce(a, b);
 }
 
 /** The middle of the time in which a move can have been under way. */

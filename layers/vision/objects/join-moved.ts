@@ -3,12 +3,13 @@ import { framesBetween } from '../footage/film.ts';
 import { filled, union, without, type Mask } from '../mask.ts';
 import { best } from '../numbers.ts';
 import { paletteOf, paletteWithin } from '../palette.ts';
+import { convexityOf } from '../shape.ts';
 import { isStillThere } from './dating.ts';
 import type { Site } from './objectness.ts';
 
 /**
  * What seems to be an unmoved thing, but goes when the thing beside it is picked up, is more of that thing or its shadow.
- * Tells whether a mask is such, and if it has the thing's tint, adds it to the thing.
+ * Tells whether a mask is such, and if it has the thing's tint and rounds out its shape, adds it to the thing.
  */
 export async function joinMoved({ film, roster, frame, picture }: Site, mask: Mask): Promise<boolean> {
   const time = film.timeOf(frame);
@@ -21,8 +22,9 @@ export async function joinMoved({ film, roster, frame, picture }: Site, mask: Ma
     const open = roster.masksAt(film.timeOf(later)).reduce(without, mask);
     if (mask.area > 1.5 * stay.mask.area || open.area < 0.5 * mask.area) continue;
     if (film.clutterIn(later, mask.box) > 0.15 || (await isStillThere(film, open, frame, later))) continue;
-    if (paletteWithin(paletteOf(picture, mask), paletteOf(picture, stay.mask)) > 0.4)
-      stay.mask = filled(union(stay.mask, mask));
+    const both = filled(union(stay.mask, mask));
+    const hasItsTint = paletteWithin(paletteOf(picture, mask), paletteOf(picture, stay.mask)) > 0.4;
+    if (hasItsTint && convexityOf(both) > convexityOf(stay.mask) - 0.1) stay.mask = both;
     return true;
   }
   return false;

@@ -1,7 +1,7 @@
 import { distance, longSideOf } from '../box.ts';
 import type { Film } from '../footage/film.ts';
 import { centreOf } from '../mask.ts';
-import { bestSequence, clash, explains } from './choose.ts';
+import { bestSequence, clash, explains, isOnTheWay } from './choose.ts';
 import { LIKELY, type Move } from './move.ts';
 import { isPutBack, LONGEST_CARRY_SECONDS, resemblance } from './pairing.ts';
 import { oneEvent, type Sighting } from './sighting.ts';
@@ -64,7 +64,7 @@ export async function explain(
     candidates = [
       ...candidates.map((guess) => (tracks.has(guess.left) ? revised(guess, tracks.get(guess.left)) : guess)),
       ...found,
-    ];
+    ].filter(({ left }) => !found.some((move) => move.left !== left && isOnTheWay(move, left)));
   }
 }
 

@@ -4,7 +4,7 @@ import { edgeAt, edgedShare, outlineOf } from '../edges.ts';
 import { MIN_OBJECT_AREA } from '../footage/rest-watcher.ts';
 import { centreOf, deepestIn, dilated, filled, partOf, shareIn, shareOf, without, type Mask } from '../mask.ts';
 import { ramp } from '../numbers.ts';
-import { coreOf, type Colour } from '../palette.ts';
+import { coreOf, paletteLikeness, paletteOf, type Colour } from '../palette.ts';
 import type { Picture } from '../picture.ts';
 import { convexityOf } from '../shape.ts';
 import { shareInView, swingAt } from './camera.ts';
@@ -38,7 +38,9 @@ export function objectness(site: Site, { mask, quality, cutOff }: Segment): numb
   // A hand that is half out of the picture is seldom detected.
   if (sides.length > 0 && body.skinIn(picture, mask) > 0.6) return 0;
   // A known thing may lie on a new one, but makes up only a small part of it.
-  const known = site.roster.masksAt(film.timeOf(frame)).filter((other) => gapBetween(other.box, mask.box) < 3);
+  const known = site.roster
+    .masksAt(film.timeOf(frame))
+    .filter((other) => gapBetween(other.box, mask.box) < 3 && !isMoreOf(site, mask, quality, other));
   if ([...known, ...site.backdrop].some((other) => shareIn(mask, other) > 0.4)) return 0;
 
   const isTable = (x: number, y: number): boolean =>
@@ -63,6 +65,18 @@ export function objectness(site: Site, { mask, quality, cutOff }: Segment): numb
       : ramp(edged, 0.35, 0.8);
   const thick = ramp(deepestIn(filled(mask)).depth / longSideOf(mask.box), 0.03, 0.08);
   return ramp(quality, 0.5, 0.85) * distinct * thick * (1 - body.handIn(frame, picture, mask));
+}
+
+/** SAM may have given only a part of a tray when it was asked about its other end. */
+function isMoreOf({ roster, picture }: Site, mask: Mask, quality: number, known: Mask): boolean {
+  return (
+    quality > 0.9 &&
+    mask.area > 1.15 * known.area &&
+    shareIn(known, mask) > 0.85 &&
+    roster.entries.some(({ stays: [first] }) => first.mask === known && first.until === Infinity) &&
+    convexityOf(mask) > 0.95 &&
+    paletteLikeness(paletteOf(picture, without(mask, known)), paletteOf(picture, known)) > 0.8
+  );
 }
 
 const MOST_LEAN = 16;
