@@ -52,7 +52,7 @@ export function register(program: Command): void {
         .default(['doubtful']),
     )
     .option('--clips <folder>', 'real clips with a labels.json', '../shared/data/clips')
-    .option('--seed <number>', 'the first synthetic seed', between(0), 3000)
+    .option('--seed <number>', 'the first synthetic seed', between(0), 3600)
     .option('--json', 'print the figures as one line of JSON')
     .action(async (options: PlanBenchOptions & { json?: boolean }) => {
       console.log(JSON.stringify(await benchPlan(options), null, options.json ? 0 : 2));

@@ -143,20 +143,24 @@ export function placementOf(stay: Stay, before: Mask, others: readonly Lying[]):
   // What stands behind a thing covers none of it. This may be the sliver that shows of a foot resting on it.
   const below = first.reference.stay.mask;
   const mayBeOn = first.relation === 'behind' && overlap(footOf(stay.mask), eroded(below, 1)) > 0.08 * stay.mask.area;
+  // People put a thing close by what they mean, so a nearer neighbour may have been missed.
+  const isFar = gapBetween(stay.mask.box, below.box) > 3 * Math.sqrt(Math.max(stay.mask.area, before.area));
   return {
     relation: first.relation,
     reference: first.reference,
     clarity: Math.min(
       lead,
       ramp(first.squareness, -0.2, 0.4),
-      mayBeOn || isSpeck(first.reference, stay, before) ? 0.3 : 1,
+      mayBeOn || isFar || isSpeck(first.reference, before, others) ? 0.3 : 1,
     ),
   };
 }
 
-/** What never moved and is much smaller than the thing that lies at `stay` may only be a mark on the table. */
-const isSpeck = ({ thing, stay: { mask } }: Lying, stay: Stay, before: Mask): boolean =>
-  thing.stays.length === 1 && mask.area < 0.35 * Math.max(stay.mask.area, before.area);
+/** What never moved, and is much smaller than `carried` and all else that did, may only be a mark on the table. */
+function isSpeck({ thing, stay }: Lying, carried: Mask, others: readonly Lying[]): boolean {
+  const moved = others.flatMap(({ thing: { stays } }) => (stays.length > 1 ? stays[0].mask.area : []));
+  return thing.stays.length === 1 && stay.mask.area < 0.37 * Math.min(carried.area, ...moved);
+}
 
 /** The side of each neighbour on which a thing lies, the most telling first. */
 export function sidesOf(stay: Stay, before: Mask, others: readonly Lying[]): (Beside & { reference: Lying })[] {
@@ -172,7 +176,7 @@ export function sidesOf(stay: Stay, before: Mask, others: readonly Lying[]): (Be
   return shown
     .map((reference) => {
       const side = sideOf(extent, extentOf(reference.stay.mask, reference.thing.stays[0].mask, masks));
-      const isPoor = reference.thing.shadowy === true || isSpeck(reference, stay, before);
+      const isPoor = reference.thing.shadowy === true || isSpeck(reference, before, others);
       return {
         reference,
         ...side,

@@ -46,7 +46,10 @@ export function withMissedMoves(film: Film, sightings: readonly Sighting[], chos
       .filter((other) => other.kind !== end.kind && other.still > 0.25 && isFree(other))
       .map((other) => guessOf(film, moves, end, other));
     const move = best(guesses, ({ score }) => score);
-    if (move && move.score > MIN_EVIDENCE) moves.push({ ...move, score: RECOVERED_SCORE });
+    // A scrap of shadow says less than a track that led somewhere else.
+    const wasTracked = chosen.some(({ left, hidden, glimpses }) => left === end && hidden && glimpses);
+    if (move && move.score > MIN_EVIDENCE && !(move.hidden && wasTracked))
+      moves.push({ ...move, score: RECOVERED_SCORE });
   }
   return [...moves, ...chosen.filter((move) => isGuess(move) && isFree(move.left))].sort(
     (a, b) => middleOf(a) - middleOf(b),

@@ -173,3 +173,7 @@ test('a thing that stands on something unknown is not said to be beside another 
 
   expect(planOf([START, to.mask], { to }).doubts).toMatchObject([{ kind: 'relation', step: 0 }]);
 });
+
+test('a reference that is far off is doubted', () => {
+  expect(planOf([START, rectangle(60, 120, 30)], { others: [blue] }).doubts).toMatchObject([{ kind: 'relation' }]);
+});
