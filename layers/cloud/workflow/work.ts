@@ -10,7 +10,7 @@ import type { Services } from '../services.ts';
 /** Raise it when a stage's result changes shape. */
 const FORMAT = 1;
 /** Raise it when a stage's steps change. A stage that was paused by an earlier release then begins again. */
-const JOURNAL_FORMAT = 3;
+const JOURNAL_FORMAT = 4;
 
 export class WorkFormatError extends Error {
   override readonly name = 'WorkFormatError';

@@ -22,6 +22,7 @@ import { wholeEnds } from './parts.ts';
 import { withMissedMoves } from './recover.ts';
 import { coincide, sharedPlace, type Sighting } from './sighting.ts';
 import { findCounterparts, findSightings, withoutRepeats } from './sightings.ts';
+import { interruptionsIn, stopoverOf } from './stopover.ts';
 import { uncoveredMoves } from './uncover.ts';
 
 export interface MoveOptions {
@@ -52,7 +53,10 @@ export async function findMoves(
   const found = await findSightings(eyes, gripped, settled, () => {});
   const all = await withCounterparts(eyes, brackets, found, valleys);
   const single = await stretch.steps('part', all, (sighting) => parted(film, sighting));
-  const sightings = await stretch.step('weigh', () => weighed(film, withoutRepeats(single.flat()), valleys));
+  const seen = await stretch.step('weigh', () => weighed(film, withoutRepeats(single.flat()), valleys));
+  const interruptions = interruptionsIn(pairingsOf(film, seen, valleys));
+  const stopovers = await stretch.steps('stop over', interruptions, (ends) => stopoverOf(eyes, ends));
+  const sightings = [...seen, ...stopovers.flat()].sort((a, b) => a.firstNew - b.firstNew);
   const arrivals = sightings.filter(({ kind }) => kind === 'arrived');
   const pairings = pairingsOf(film, sightings, valleys);
   const track = (left: Sighting): Promise<Move | undefined> =>

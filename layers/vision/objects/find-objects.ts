@@ -89,7 +89,7 @@ async function sceneIn(
 async function portrayed({ film, stretch }: Eyes, entries: readonly Entry[], models: ModelStore): Promise<Thing[]> {
   if (entries.length === 0) return [];
   const classifier = await Classifier.load(models);
-  const portraits = await stretch.steps('portray', entries, ({ stays }) => portraitOf(film, classifier, stays[0]));
+  const portraits = await stretch.steps('portray', entries, ({ stays }) => portraitOf(film, classifier, stays));
   return entries.map(({ id, stays, shadowy }, index) => ({ id, stays, shadowy, ...portraits[index] }));
 }
 

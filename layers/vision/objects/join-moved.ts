@@ -1,4 +1,4 @@
-import { gapBetween } from '../box.ts';
+import { gapBetween, widthOf } from '../box.ts';
 import { framesBetween } from '../footage/film.ts';
 import { filled, union, without, type Mask } from '../mask.ts';
 import { best } from '../numbers.ts';
@@ -20,7 +20,9 @@ export async function joinMoved({ film, roster, frame, picture }: Site, mask: Ma
     const afterwards = framesBetween(film.frameAt(stay.until + 0.5), film.frameAt(stay.until + 4));
     const later = best(afterwards, (other) => -film.clutterIn(other, mask.box))!;
     const open = roster.masksAt(film.timeOf(later)).reduce(without, mask);
-    if (mask.area > 1.5 * stay.mask.area || open.area < 0.5 * mask.area) continue;
+    // Where only the top of a thing was sighted, its sides are larger but no wider.
+    const most = widthOf(mask.box) < 1.35 * widthOf(stay.mask.box) ? 2.5 : 1.5;
+    if (mask.area > most * stay.mask.area || open.area < 0.3 * mask.area) continue;
     if (film.clutterIn(later, mask.box) > 0.15 || (await isStillThere(film, open, frame, later))) continue;
     const both = filled(union(stay.mask, mask));
     const hasItsTint = paletteWithin(paletteOf(picture, mask), paletteOf(picture, stay.mask)) > 0.4;

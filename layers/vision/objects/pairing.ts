@@ -2,7 +2,7 @@ import { gapBetween, grown, widthOf } from '../box.ts';
 import { framesBetween, type Film } from '../footage/film.ts';
 import { boxAround, fingertipsOf, handSize } from '../hands/hand.ts';
 import type { SpeedSample } from '../hands/speed.ts';
-import { agreement, shareIn, type Mask } from '../mask.ts';
+import { agreement, overlap, shareIn, type Mask } from '../mask.ts';
 import { ramp } from '../numbers.ts';
 import { paletteLikeness, paletteWithin } from '../palette.ts';
 import { restlessness } from './dating.ts';
@@ -43,7 +43,8 @@ export function weighed(film: Film, sightings: readonly Sighting[], valleys: rea
         0.8 * holder,
       );
       const holds = sightings.some((other) => isRimIn(other, sighting));
-      return { ...sighting, score: score * (holds ? 0.25 : overlaid ? 0.5 : 1) * attendance(film, sighting) };
+      const stayed = holds || wasOnlyCovered(sighting, sightings);
+      return { ...sighting, score: score * (stayed ? 0.25 : overlaid ? 0.5 : 1) * attendance(film, sighting) };
     })
     .sort((a, b) => a.firstNew - b.firstNew);
 }
@@ -63,6 +64,26 @@ function isRimIn(rim: Sighting, holder: Sighting): boolean {
     inner.top < outer.top &&
     inner.bottom > outer.top
   );
+}
+
+/** Whether an arrival is of what seemed to go when a thing was put on it, and shows again as that thing is taken off. */
+function wasOnlyCovered(shown: Sighting, sightings: readonly Sighting[]): boolean {
+  const coversOf = (end: Sighting): Sighting[] =>
+    sightings.filter(
+      (cover) =>
+        cover.kind !== end.kind &&
+        cover.score > Math.min(0.9, end.score) &&
+        coincide(cover, end) &&
+        overlap(cover.mask, end.mask) > 0 &&
+        cover.mask.box.top < end.mask.box.top,
+    );
+  const takenOff = shown.kind === 'arrived' ? coversOf(shown) : [];
+  const isItsGoing = (gone: Sighting): boolean =>
+    gone.kind === 'left' &&
+    gone.firstNew <= shown.lastOld &&
+    agreement(gone.mask, shown.mask) > 0.6 &&
+    coversOf(gone).some((put) => takenOff.some((taken) => isOneStay(put, taken)));
+  return takenOff.length > 0 && sightings.some(isItsGoing);
 }
 
 /** Whether two sightings are the coming and the going of one thing at one place. */

@@ -8,13 +8,19 @@ import { mainColourOf } from '../palette.ts';
 import type { Picture } from '../picture.ts';
 import { CLASSIFIER_CROP, type Classifier } from '../recognise/classifier.ts';
 import { labelObject } from '../recognise/label.ts';
+import { convexityOf } from '../shape.ts';
 import { mainColour } from './colour-name.ts';
 import type { Stay, Thing } from './scene.ts';
 
 const CUT_OUT_SIDE = 128;
 
-/** What a thing looks like, from one of its stays. */
-export async function portraitOf(film: Film, classifier: Classifier, stay: Stay): Promise<Omit<Thing, 'id' | 'stays'>> {
+/** What a thing looks like. */
+export async function portraitOf(
+  film: Film,
+  classifier: Classifier,
+  stays: readonly Stay[],
+): Promise<Omit<Thing, 'id' | 'stays'>> {
+  const [stay] = stays;
   const { side, margin } = CLASSIFIER_CROP;
   const [x, y] = middleOf(stay.mask.box);
   const half = (margin * longSideOf(stay.mask.box)) / 2;
@@ -31,8 +37,20 @@ export async function portraitOf(film: Film, classifier: Classifier, stay: Stay)
     colour: mainColour(shown, stay.mask),
     label: word,
     hollow: Math.max(named, 0.7 * ramp(relief, 0.06, 0.16)),
-    picture: await cutOut(film, stay),
+    picture: await cutOut(film, clearestOf(stays)),
   };
+}
+
+/** The first stay, unless that has a bite out of it or shows one face alone, and a later one shows the whole. */
+export function clearestOf([first, ...later]: readonly Stay[]): Stay {
+  const [convexity, { area, box }] = [convexityOf(first.mask), first.mask];
+  const isWhole = ({ mask, hidden }: Stay): boolean => {
+    if (hidden || convexityOf(mask) < 0.93) return false;
+    const taller = heightOf(mask.box) / widthOf(mask.box) / (heightOf(box) / widthOf(box));
+    const wider = widthOf(mask.box) / widthOf(box);
+    return convexity < 0.88 ? mask.area > area : taller > 1.5 && wider > 0.9;
+  };
+  return later.find(isWhole) ?? first;
 }
 
 /** How much the light varies over the far part of a thing. A flat top is evenly lit, and the inside of a container is not. */

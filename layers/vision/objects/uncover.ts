@@ -15,8 +15,8 @@ export function uncoveredMoves(film: Film, sightings: readonly Sighting[], pairi
   const arrivals = sightings.filter(({ kind }) => kind === 'arrived');
   const isScreenOf = (shown: Sighting, screen: Sighting): boolean =>
     coincide(screen, shown) &&
-    screen.mask.area > 2 * shown.mask.area &&
-    shareIn(shown.mask, screen.mask) > 0.7 &&
+    screen.mask.area > 1.2 * shown.mask.area &&
+    shareIn(shown.mask, screen.mask) > 0.3 &&
     colourLikeness(screen, shown) < 0.75;
   return arrivals.flatMap((uncovered) => {
     const screen = departures.find((other) => isScreenOf(uncovered, other));
