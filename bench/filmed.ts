@@ -30,6 +30,7 @@ interface Run {
   /** Absent for a success. */
   readonly cause?: Cause;
   readonly detail?: string;
+  readonly isPlanRight: boolean;
   readonly hasDoubts: boolean;
   /** Of a right plan that ran to its end. */
   readonly errorsMm: readonly number[];
@@ -42,7 +43,7 @@ export function register(program: Command): void {
     .command('filmed')
     .description('end to end: a synthetic video is planned, and the plan is run in a shuffled simulated cell')
     .option('--runs <number>', 'how many videos', between(1), 40)
-    .option('--seed <number>', 'the first seed', between(0), 6000)
+    .option('--seed <number>', 'the first seed', between(0), 6400)
     .option('--keep <folder>', 'keep videos, plans and logs here, and use the videos and plans that are here already')
     .option('--json', 'print the figures as one line of JSON')
     .action(async (options: FilmedOptions & { json?: boolean }) => {
@@ -83,7 +84,7 @@ async function benchFilmed({ runs: count, seed: first, keep }: FilmedOptions): P
     const detail = cause && (result.message ?? verdict.faults.join(' '));
     console.error(`${id} from ${side}: ${cause ? `${cause}. ${detail}` : 'as shown'}`);
     const errorsMm = isPlanRight && isDone ? verdict.errorsMm : [];
-    runs.push({ id, side, cause, detail, hasDoubts: plan.doubts.length > 0, errorsMm });
+    runs.push({ id, side, cause, detail, isPlanRight, hasDoubts: plan.doubts.length > 0, errorsMm });
   }
   return summaryOf(runs);
 }
@@ -111,6 +112,7 @@ function summaryOf(runs: readonly Run[]): object {
   const from = (side: Side, among: readonly Run[]): number => among.filter((run) => run.side === side).length;
   return {
     runs: runs.length,
+    rightPlans: runs.filter(({ isPlanRight }) => isPlanRight).length,
     asShown: good.length,
     rate: Number((good.length / runs.length).toFixed(3)),
     asShownWithDoubts: good.filter(({ hasDoubts }) => hasDoubts).length,

@@ -1,5 +1,6 @@
 import { heightOf, widthOf, type XY } from './box.ts';
 import { centreOf, eachPixel, maskOf, partOf, runsOf, type Mask } from './mask.ts';
+import { sum } from './numbers.ts';
 import { columnOf, rowOf, type Runs } from './runs.ts';
 
 /** `right` lies just outside the run. */
@@ -42,6 +43,14 @@ export function reachOf(mask: Mask, from: XY, way: XY): number {
     reach = Math.max(reach, (x + 0.5 - from[0]) * way[0] + (y + 0.5 - from[1]) * way[1]);
   });
   return reach + 0.5;
+}
+
+/** The mask's share of the tightest rectangle about it, at any angle. That of an ellipse is 0.79. */
+export function squarenessOf(mask: Mask): number {
+  const spanAlong = (angle: number): number =>
+    sum([1, -1].map((way) => reachOf(mask, [0, 0], [way * Math.cos(angle), way * Math.sin(angle)])));
+  const angles = Array.from({ length: 18 }, (_, step) => (step * Math.PI) / 36);
+  return mask.area / Math.min(...angles.map((angle) => spanAlong(angle) * spanAlong(angle + Math.PI / 2)));
 }
 
 const HULL_SIDES = 24;

@@ -1,12 +1,15 @@
+import { gapBetween } from '../box.ts';
 import { differs, unlikeness } from '../difference.ts';
 import { framesBetween, type Film } from '../footage/film.ts';
 import { MIN_OBJECT_AREA } from '../footage/rest-watcher.ts';
-import { agreement, dilated, eroded, filled, partOf, piecesOf, without, type Mask } from '../mask.ts';
+import { agreement, dilated, eroded, filled, partOf, piecesOf, shareIn, without, type Mask } from '../mask.ts';
+import { best } from '../numbers.ts';
 import { paletteOf } from '../palette.ts';
 import type { Picture } from '../picture.ts';
 import { convexityOf } from '../shape.ts';
 import { dateChange } from './dating.ts';
-import type { Sighting } from './sighting.ts';
+import { colourLikeness } from './pairing.ts';
+import { adjoin, coincide, sharedPlace, type Sighting } from './sighting.ts';
 
 /** No hand is back with a second thing sooner. */
 const TWO_CARRIES_SECONDS = 1.5;
@@ -47,6 +50,40 @@ export async function parted(film: Film, sighting: Sighting): Promise<Sighting[]
       return [await pieceOf(first, between, emptyFrame), await pieceOf(second, frame, between)];
   }
   return [sighting];
+}
+
+/**
+ * Where no frame showed only one of the two, that one may still have been sighted by itself. If it and the rest each
+ * match the other end of a move, this gives the rest, with what remains of the dates.
+ */
+export async function withoutOtherThing(film: Film, whole: Sighting, all: readonly Sighting[]): Promise<Sighting> {
+  const isApart = (earlier: number, later: number): boolean =>
+    film.timeOf(later) - film.timeOf(earlier) >= TWO_CARRIES_SECONDS;
+  const isOtherEnd = (other: Sighting): boolean =>
+    other.kind !== whole.kind &&
+    other.score > 0.7 &&
+    gapBetween(other.mask.box, whole.mask.box) > 0 &&
+    coincide(other, whole, whole.firstNew - film.shifted(whole.firstNew, -TWO_CARRIES_SECONDS));
+  const isPart = (part: Sighting): boolean =>
+    part.kind === whole.kind &&
+    part.score > 0.5 &&
+    coincide(part, whole) &&
+    shareIn(part.mask, whole.mask) > 0.7 &&
+    (isApart(part.firstNew, whole.firstNew) || isApart(whole.lastOld, part.lastOld));
+  for (const part of whole.score > 0.5 ? all.filter(isPart) : []) {
+    const mask = solidOf(without(whole.mask, part.mask));
+    if (!mask || mask.area < LEAST_SHARE * whole.mask.area) continue;
+    const dates = isApart(part.firstNew, whole.firstNew) ? { lastOld: part.firstNew } : { firstNew: part.lastOld };
+    const rest = { ...whole, ...dates, mask, palette: paletteOf(await film.picture(whole.frame), mask) };
+    const [ofPart, ofRest] = [part, rest].map((end) =>
+      best(
+        all.filter((other) => isOtherEnd(other) && colourLikeness(other, end) > 0.6),
+        (other) => colourLikeness(other, end),
+      ),
+    );
+    if (ofPart && ofRest && !adjoin(ofPart, ofRest) && sharedPlace(ofPart, ofRest) === 0) return rest;
+  }
+  return whole;
 }
 
 function isAlike(a: Picture, b: Picture, x: number, y: number): boolean {

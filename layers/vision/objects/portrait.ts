@@ -1,5 +1,5 @@
 import sharp from 'sharp';
-import { areaOf, heightOf, longSideOf, middleOf, widthOf } from '../box.ts';
+import { heightOf, longSideOf, middleOf, widthOf } from '../box.ts';
 import { tintGap } from '../difference.ts';
 import type { Film } from '../footage/film.ts';
 import { deepestIn, eachPixel, eroded, has, partOf, type Mask } from '../mask.ts';
@@ -8,7 +8,7 @@ import { mainColourOf } from '../palette.ts';
 import type { Picture } from '../picture.ts';
 import { CLASSIFIER_CROP, type Classifier } from '../recognise/classifier.ts';
 import { labelObject } from '../recognise/label.ts';
-import { convexityOf } from '../shape.ts';
+import { convexityOf, squarenessOf } from '../shape.ts';
 import { mainColour } from './colour-name.ts';
 import type { Stay, Thing } from './scene.ts';
 
@@ -57,7 +57,7 @@ export function clearestOf([first, ...later]: readonly Stay[]): Stay {
 function reliefOf(picture: Picture, mask: Mask): number {
   const { width, data } = picture;
   // A round rim may be a plate's. A straight one is kept, since a box seen square on shows little else but one even wall.
-  const square = mask.area > 0.82 * areaOf(mask.box);
+  const square = squarenessOf(mask) > 0.82;
   const inner = eroded(mask, square ? 2 : Math.round(2 + 0.1 * deepestIn(mask).depth));
   const far = partOf(inner, (_, y) => y < mask.box.top + 0.45 * heightOf(mask.box));
   const usual = mainColourOf(picture, far);
