@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parted } from '../../../../layers/vision/objects/compound.ts';
+import { parted, withoutOtherThing } from '../../../../layers/vision/objects/compound.ts';
 import { weighed } from '../../../../layers/vision/objects/pairing.ts';
 import { wholeEnds } from '../../../../layers/vision/objects/parts.ts';
 import { withoutRepeats } from '../../../../layers/vision/objects/sightings.ts';
@@ -71,4 +71,35 @@ test('a cup that keeps its outline when another goes into it has not left, and b
 
   expect(borneRim).toBeGreaterThan(keptCup);
   expect(scrap).toBeLessThan(goneCup);
+});
+
+test('a thing that was sighted by itself is taken out of a pair, if each of the two came from somewhere', async () => {
+  const [ofRed, ofBlue] = [boxAt(20, 20, 24), boxAt(180, 110, 24)];
+  const between = tableWith([LOWER, RED], [ofBlue, BLUE]);
+  const film = filmOf(
+    tableWith([ofRed, RED], [ofBlue, BLUE]),
+    between,
+    between,
+    tableWith([LOWER, RED], [UPPER, BLUE]),
+  );
+  const [pair, red] = [await arrival(film, BOTH), await sighted(film, 'arrived', LOWER, 1)];
+  const [redLeft, blueLeft] = [await sighted(film, 'left', ofRed, 1), await sighted(film, 'left', ofBlue, 3)];
+
+  expect(await withoutOtherThing(film, pair, [pair, red, redLeft, blueLeft])).toMatchObject({
+    mask: { box: UPPER },
+    lastOld: 10,
+    firstNew: 30,
+  });
+  expect(await withoutOtherThing(film, pair, [pair, red, redLeft])).toBe(pair);
+});
+
+test('a block that shows again when its cover is taken off has not just arrived', async () => {
+  const cover = boxAt(100, 66, 24, 28);
+  const [bare, covered] = [tableWith([LOWER, RED]), tableWith([LOWER, RED], [cover, BLUE])];
+  const film = filmOf(bare, covered, covered, bare);
+  const [gone, put] = [await sighted(film, 'left', LOWER, 1), await sighted(film, 'arrived', cover, 1)];
+  const [taken, shown] = [await sighted(film, 'left', cover, 3), await sighted(film, 'arrived', LOWER, 3)];
+  const scoreAmong = (...ends) => weighed(film, [...ends, shown], []).find(({ mask }) => mask === shown.mask).score;
+
+  expect(scoreAmong(gone, put, taken)).toBeLessThan(0.5 * scoreAmong(gone, taken));
 });
