@@ -4,6 +4,9 @@ export const boxAt = (left, top, width, height = width) => ({ left, top, right: 
 export const rectangle = (...place) => maskOf(boxAt(...place), () => true);
 
 export const TABLE = [190, 180, 165];
+export const RED = [200, 40, 40];
+export const GREEN = [40, 180, 60];
+export const BLUE = [40, 60, 200];
 
 /** A picture whose colour at each pixel is given by a function. */
 export function paint(colourAt, width = 240, height = 160) {

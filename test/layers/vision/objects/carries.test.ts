@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
 import { carriesOf } from '../../../../layers/vision/objects/carries.ts';
 import { Roster } from '../../../../layers/vision/objects/roster.ts';
-import { boxAt, tableWith } from '../paint.ts';
+import { boxAt, RED, tableWith } from '../paint.ts';
 import { filmOf, sighted } from './made-film.ts';
 
-const RED = [200, 40, 40];
 const [FROM, TO] = [boxAt(60, 60, 24), boxAt(90, 60, 24)];
 const film = filmOf(tableWith([FROM, RED]), tableWith(), tableWith([TO, RED]));
 

@@ -3,13 +3,9 @@ import { parted, withoutOtherThing } from '../../../../layers/vision/objects/com
 import { weighed } from '../../../../layers/vision/objects/pairing.ts';
 import { wholeEnds } from '../../../../layers/vision/objects/parts.ts';
 import { withoutRepeats } from '../../../../layers/vision/objects/sightings.ts';
-import { boxAt, tableWith } from '../paint.ts';
+import { BLUE, boxAt, RED, tableWith } from '../paint.ts';
 import { filmOf, sighted } from './made-film.ts';
 
-const [RED, BLUE] = [
-  [200, 40, 40],
-  [40, 60, 200],
-];
 const [UPPER, LOWER, BOTH] = [boxAt(100, 60, 24), boxAt(100, 84, 24), boxAt(100, 60, 24, 48)];
 const arrival = (film, box) => sighted(film, 'arrived', box, 3, { emptyFrame: 5, lastOld: 9 });
 

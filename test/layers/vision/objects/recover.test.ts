@@ -1,13 +1,9 @@
 import { expect, test } from 'vitest';
 import { impliedEnds } from '../../../../layers/vision/objects/implied.ts';
 import { withMissedMoves } from '../../../../layers/vision/objects/recover.ts';
-import { boxAt, tableWith } from '../paint.ts';
+import { BLUE, boxAt, RED, tableWith } from '../paint.ts';
 import { filmOf, sighted } from './made-film.ts';
 
-const [RED, BLUE] = [
-  [200, 40, 40],
-  [40, 60, 200],
-];
 const PLACES = [20, 70, 120, 170].map((left) => boxAt(left, 60, 24));
 
 test('what clearly left is paired with a faint sliver of its colour, but not with a thing of another', async () => {

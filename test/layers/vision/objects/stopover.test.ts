@@ -1,13 +1,9 @@
 import { expect, test } from 'vitest';
 import { Body } from '../../../../layers/vision/objects/body.ts';
 import { interruptionsIn, stopoverOf } from '../../../../layers/vision/objects/stopover.ts';
-import { boxAt, tableWith } from '../paint.ts';
+import { BLUE, boxAt, RED, tableWith } from '../paint.ts';
 import { filmOf, sighted } from './made-film.ts';
 
-const [RED, BLUE] = [
-  [200, 40, 40],
-  [40, 60, 200],
-];
 const [START, MEANWHILE, END] = [30, 100, 170].map((left) => boxAt(left, 40, 24));
 const [FROM, TO] = [50, 150].map((left) => boxAt(left, 110, 24));
 

@@ -2,14 +2,9 @@ import { expect, test } from 'vitest';
 import { bestSequence } from '../../../../layers/vision/objects/choose.ts';
 import { pairingsOf } from '../../../../layers/vision/objects/pairing.ts';
 import { uncoveredMoves } from '../../../../layers/vision/objects/uncover.ts';
-import { boxAt, tableWith } from '../paint.ts';
+import { BLUE, boxAt, GREEN, RED, tableWith } from '../paint.ts';
 import { filmOf, sighted } from './made-film.ts';
 
-const [RED, GREEN, BLUE] = [
-  [200, 40, 40],
-  [40, 180, 60],
-  [40, 60, 200],
-];
 const [START, BEHIND] = [boxAt(170, 20, 20), boxAt(35, 60, 20)];
 const [SCREEN, ASIDE] = [boxAt(20, 50, 50), boxAt(120, 50, 50)];
 
